@@ -12,6 +12,7 @@ _PROSE = (
     "kept watch on that gate for salt iron wool or news of war came slowly to their town"
 )
 _WORDS = _PROSE.split()
+_PICTURE = bytes.fromhex("47494638396101000100800000000000ffffff2c00000000010001000002024401003b")
 _CONFIG = """\
 calendar:
   now: 500 TA
@@ -35,7 +36,7 @@ class Note(NamedTuple):
 
 
 class Vault:
-    """One note in twenty is in a secret folder, as many have a secret mark, and one in five has a secret section."""
+    """A tenth of the notes are secret, by folder or by mark. A fifth have a secret section, and a tenth a picture."""
 
     def __init__(self, notes: int, seed: int = 1) -> None:
         self._random, self._taken = random.Random(seed), set[str]()
@@ -46,6 +47,7 @@ class Vault:
         self.people = self._notes("People", notes - len(self._taken))
         """Those whom everybody may know of."""
         self.notes = [*self.factions, *self.places, *self.hidden, *self.marked, *self.people]
+        self._pictured = set(self.notes[::10])
         self.chapters = [f"Manuscript/Chapter {number}.md" for number in range(1, CHAPTERS + 1)]
 
     def write(self, root: Path) -> None:
@@ -55,6 +57,9 @@ class Vault:
         for name, text in files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(text, encoding="utf-8")
+        (root / "Attachments").mkdir(exist_ok=True)
+        for note in self._pictured:
+            (root / "Attachments" / f"{note.name}.gif").write_bytes(_PICTURE + note.name.encode())
 
     def new_name(self) -> str:
         while (name := f"{self._word(2)} {self._word(3)}") in self._taken:
@@ -72,6 +77,8 @@ class Vault:
                 f'home: "[[{choice(self.places).name}]]"',
             ]
         sections = [self._paragraph(), "## History", self._paragraph(), self._paragraph()]
+        if note in self._pictured:
+            sections.append(f"![[{note.name}.gif]]")
         if self._random.random() < 0.2:
             sections += ["## GM notes", self._paragraph()]
         return "\n".join(["---", *keys, "---", "\n\n".join(sections), ""])

@@ -1,15 +1,18 @@
-"""A server that remembers its folder between saves does just what one would that compared every file."""
+"""A server that remembers its folder and names between saves does just what one would that remembered nothing."""
 
 import os
 import random
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
-from lore_engine import World
+from lore_engine import LoreError, World
 from lore_engine.ingest import doubts, listing
 from lore_engine.ingest.doubts import Occasion
 from lore_engine.ingest.folder import stored_files
+from lore_engine.store.scan.telling import every_mention
 from tests.length import mostly_long
 
 pytestmark = pytest.mark.sqlite_only
@@ -27,6 +30,7 @@ FOLDERS = ["", "People", "People/North", "GM", "Prep", "Old", "Drafts", "Book", 
 NAMES = ["Vex Orsk", "Mira", "Mira 2", "People Mira", "Thornwall", "Mira (conflicted copy 2031-02-03)"]
 LINES = [
     "#town",
+    "told:: chapter 2",
     "#secret",
     "home:: [[Thornwall]]",
     "born:: some day",
@@ -37,6 +41,7 @@ LINES = [
 ]
 HEADS = ["", "", "---\naliases: [The Moth]\n---\n", "---\nsecret: true\n---\n", "---\nsecret: [\n"]
 TABLES = ["id,name\n1,Tam\n", "id,name\n1,Odile\n", 'id,name\n"']
+FACT = {"subject": "Mira Club", "relation": "OWES", "object": "The Moth Club", "qualifiers": {"for": "Orsk"}}
 PICTURE = bytes.fromhex("47494638396101000100800000000000ffffff2c00000000010001000002024401003b")
 
 
@@ -79,12 +84,15 @@ def told(report):
 
 def stored(world):
     with world._engine.views.snapshot() as snapshot:
-        files = stored_files(snapshot.session)
+        files, mentions = (
+            stored_files(snapshot.session),
+            Counter(one[1:] for one in every_mention(snapshot.session)),
+        )
     entities = world.call("find_entities", limit=200)["entities"]
-    return files, [world.call("entity_context", name=entity["id"]) for entity in entities]
+    return files, mentions, [world.call("entity_context", name=entity["id"]) for entity in entities]
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(int(os.environ.get("LORE_TEST_SAVES", "6"))), 2))
+@pytest.mark.parametrize("seed", mostly_long(range(int(os.environ.get("LORE_TEST_SAVES", "6"))), 1))
 def test_after_random_saves_it_agrees_with_comparing_every_file(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(doubts, "SETTLE_SECONDS", 0 if seed % 2 else 1000)
     roots, reports = [tmp_path / "remembering", tmp_path / "forgetting"], []
@@ -97,11 +105,15 @@ def test_after_random_saves_it_agrees_with_comparing_every_file(tmp_path, monkey
         freshness.serve()
         freshness.catch_up()
         forgetting.ingest()
-        for step in range(40):
+        forgetting._engine._store._kept = None
+        for step in range(30):
             for root in roots:
                 chance = random.Random(f"{seed} {step}")
                 for _ in range(chance.randint(1, 2)):
                     change(chance, root)
+            for world in (remembering, forgetting) if step % 6 == 5 else ():
+                with suppress(LoreError):  # It is rolled back if there is no such chapter.
+                    world.call("record_facts", facts=[FACT | {"told": f"chapter {step % 4}"}])
             reports.clear()
             freshness.catch_up()
             if reports:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from lore_engine.formats.journal import Reading
 from lore_engine.model.secrecy import Audience
-from lore_engine.store.rows import Touch
+from lore_engine.store.rows import Kind, Touch
 
 _MOST_TOUCHES = 3000
 
@@ -30,6 +31,11 @@ class Changes:
         self.first_added = 0
         """The lowest id that a new claim took; every claim from it on is new. 0 if there is none."""
         self._count = 0
+
+    @property
+    def has_names(self) -> bool:
+        """Whether any id, name, alias, type or path may be among them."""
+        return self.sweeping or any(touch.kind == Kind.IDENTITY for touch in chain(*self.by_setting.values()))
 
     def note_added(self, first_id: int) -> None:
         self.first_added = min(first_id, self.first_added or first_id)

@@ -159,9 +159,7 @@ def affected_by(view: View, scan: RuleScan, touches: Collection[Touch]) -> Scope
     files = (key_of_file(one.setting, one.value) for one in values if one.predicate == SCENE)
     scope.ends = scope.parties.union(*scope.pairs, files)
     if scope.story or (view.story.exists and any(one.kind == Kind.PASSAGE for one in values)):
-        scope.ends.update(
-            key for key, _ in scan.unlinked(None)
-        )  # Any may have entered a scene, or left its last.
+        scope.ends.update(scan.every_unlinked())  # Any may have entered a scene, or left its last.
     for name in scope.relations:
         if view.ontology.relation(name)[0].spec.acyclic:
             scope.edges[name] = {

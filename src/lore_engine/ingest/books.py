@@ -56,14 +56,12 @@ def exports_among(formats: Mapping[str, Format], config: Config) -> Iterator[str
 
 def longform_among(
     formats: dict[str, Format],
+    chapters: Iterable[str],
     config: Config,
     read: Callable[[str], bytes],
     was_an_index: Callable[[str], bool],
 ) -> dict[str, Listed]:
     """Returns the place of each note of a Longform project, and corrects their `formats`."""
-    chapters = sorted(
-        name for name, found in formats.items() if found is CHAPTER and name.lower().endswith(".md")
-    )
     found: dict[str, Listed] = {}
 
     def index_in(name: str) -> Index | None:
@@ -72,7 +70,11 @@ def longform_among(
             return read_index(name, data)
         return Index(name, "", posixpath.dirname(name), []) if was_an_index(name) else None
 
-    if not (indexes := list(filter(None, map(index_in, chapters)))):
+    if not (
+        indexes := [
+            one for name in sorted(chapters) if name.lower().endswith(".md") and (one := index_in(name))
+        ]
+    ):
         return {}
     notes = [name for name, one in formats.items() if one in (NOTE, CHAPTER) and not is_draft(name, config)]
     for index in indexes:

@@ -1,5 +1,6 @@
 """Stores a world's configuration: lore.yaml, its calendars and templates/. A bad file's last good text stays."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -93,9 +94,13 @@ def _existing(root: Path, written: WrittenCalendar) -> str:
 
 def carried(root: Path) -> dict[str, str]:
     """Returns the files embedded in a single-file export at the top of the folder, as texts by name."""
-    for path in sorted(root.glob("[!.]*")):
-        is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        if is_yaml and 0 < size_of(path) <= FORMATS[".yaml"].largest and name_within(root, path):
+    names = os.listdir(root) if root.is_dir() else ()  # noqa: PTH208  # A vault may have thousands of notes here.
+    for path in sorted(root / name for name in names if name.lower().endswith((".yaml", ".yml"))):
+        if (
+            not path.name.startswith(".")
+            and 0 < size_of(path) <= FORMATS[".yaml"].largest
+            and name_within(root, path)
+        ):
             try:
                 files = carried_files(open_text(path.read_bytes(), Problems(path.name)))
             except OSError:  # It is reported when it is read as a source.

@@ -129,7 +129,7 @@ class FileSync:
         if self._report.read or self._report.removed:
             self._read_neighbours_again(stored)
             self._cut_again()
-        self._register.add(*self._namesakes.holds())
+        self._register.add(*self._namesakes.holds(self._loader.changes))
 
         self._survey.follow(self._loader.session, {*report.read, *report.removed})
         self._survey.unfit |= candidates - readable

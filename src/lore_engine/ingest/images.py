@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from lore_engine.checks.changes import Changes
 from lore_engine.formats.images import LARGEST_PICTURE, BadPictureError, blob_name
@@ -81,12 +82,27 @@ def _folded(path: str) -> str:
     return composed(path).casefold()
 
 
+class Checked(NamedTuple):
+    """What a check of every image has found."""
+
+    problems: list[Problem]
+    troubled: set[str]
+    """The sources whose images have those."""
+    sound: set[PictureFile]
+    """The files that were found and taken in."""
+    in_use: Collection[str]
+    holds: Mapping[str, Hold]
+    unbound: object
+
+
 class ImageFiles:
     """Keeps the blobs and secrecy of images in step with their files, for one transaction."""
 
     def __init__(self, session: Session, root: Path) -> None:
         self._store, self._root, self._finder = PictureWriter(session), root, _ImageFinder(root)
         self._sources = SourceWriter(session)
+        self._troubled: set[str] = set()
+        self._sound: set[PictureFile] = set()
 
     @contextmanager
     def required(self) -> Iterator[None]:
@@ -99,18 +115,41 @@ class ImageFiles:
             if faults := [_error(*fault) for fault in self._faults(listed)]:
                 raise BadSourceError(faults)
 
-    def sync(self, report: Report, loader: Loader, paths: PathSecrecyKeeper) -> None:
-        """Checks the file and the entities of every image. Their references must be bound first."""
+    def sync(
+        self, report: Report, loader: Loader, paths: PathSecrecyKeeper, earlier: Checked | None
+    ) -> Checked:
+        """Checks the file and the entities of every image. Their references must be bound first.
+
+        `earlier` is the last check, if no file but a note has changed since.
+        """
+        changes = loader.changes
+        checked = earlier
+        if (
+            checked is None
+            or _touches_images(changes)
+            or checked.holds != paths.holds
+            or any(one.severity is Severity.ERROR for one in checked.problems)
+            or not checked.troubled.isdisjoint(changes.files)
+            or (changes.has_names and checked.unbound != self._store.unbound())
+        ):
+            self._sound = earlier.sound if earlier else set()
+            checked = self._check(loader, paths)
+        reported = set(report.problems)
+        report.note([one for one in checked.problems if one not in reported])
+        report.passed_over = [name for name in report.passed_over if name not in checked.in_use]
+        return checked
+
+    def _check(self, loader: Loader, paths: PathSecrecyKeeper) -> Checked:
         every, before = self._store.stated(), self._store.all()
         self._store.forget({row.key for row in before} - {one.image.file.key for one in every})
-        reported = set(report.problems)
-        report.note(
-            [one for one in (*self._problems(every), *self._unbound_entities(every)) if one not in reported]
-        )
+        unbound = list(self._unbound_entities(every))
+        problems = [*self._problems(every), *unbound]
         in_use = {row.file: row.blob for row in self._store.all() if row.file}
-        report.passed_over = [name for name in report.passed_over if name not in in_use]
         paths.follow_pictures(in_use, {row.file for row in before})
         self._hide(every, loader, paths.holds, {row.key for row in before if paths.is_traced(row.file)})
+        sound = self._sound & {one.image.file for one in every}
+        troubled = self._troubled | {one.source for one in unbound}
+        return Checked(problems, troubled, sound, in_use, paths.holds, self._store.unbound())
 
     def follow(self, changes: Changes, report: Report) -> None:
         """Stores the files of any images that a revision has added."""
@@ -196,11 +235,14 @@ class ImageFiles:
         fault_of = cache(self._fault)  # Hundreds of notes may share one picture.
         for stated in images:
             if fault := fault_of(stated.image.file, _is_strict(stated)):
+                self._troubled.add(stated.file)
                 yield stated, fault
 
     def _fault(self, file: PictureFile, is_error: bool) -> str:
         try:
-            self.take_in(file)
+            if file not in self._sound:
+                self.take_in(file)
+                self._sound.add(file)
         except BadPictureError as error:
             # An error leaves the last good picture in service. A warning must not, as a rebuild would lack it.
             if not is_error:

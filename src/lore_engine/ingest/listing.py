@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lore_engine.formats.books.projects import Projects, is_index
 from lore_engine.formats.context import Listed
 from lore_engine.formats.notes.meanings import is_draft
-from lore_engine.formats.registry import Format, Siblings, format_of
+from lore_engine.formats.registry import CHAPTER, NOTE, Format, Siblings, format_of
 from lore_engine.formats.secrecy.conflict_copies import may_be_a_copy, original_of
 from lore_engine.ingest.books import exports_among, longform_among
 from lore_engine.ingest.folder import Folder, content_digest, path_of, read_source
@@ -19,6 +19,8 @@ from lore_engine.model.problem import BadSourceError, Problems
 from lore_engine.store.rows import SourceRow
 
 K = TypeVar("K", bound=Hashable)
+
+_NO_NOTE = object()
 
 
 class Listing:
@@ -34,7 +36,7 @@ class Listing:
         """The format that each file has by its name alone."""
         self._groups: dict[Callable[[str], Iterable[Any]], dict[Any, set[str]]] = {}
         self._contents: dict[str, bytes] = {}
-        self._lowered: dict[str, bytes] = {}
+        self._lowered: dict[str, str] = {}
         self.refresh((), was_an_index)
 
     def refresh(self, changed: Collection[str], was_an_index: Callable[[str], bool]) -> None:
@@ -57,12 +59,20 @@ class Listing:
         self.conflict_copies = {name: original for name, original in originals.items() if original}
         """Each sync conflict copy, with its original. A copy may lack a secret mark, so it is not read."""
         self._leave_out(self.conflict_copies)
-        self.exports = sorted(exports_among(self.formats, config))
+        self._others = marked.get(_NO_NOTE, set())
+        self.exports = sorted(exports_among(self.others, config))
         self._leave_out(self.exports)
         self.drafts: Set[str] = marked.get(is_draft, set())
         self.listed: Mapping[str, Listed] = (
-            longform_among(self.formats, config, self.peek, was_an_index) if config.spec.chapters else {}
+            longform_among(self.formats, self.of(CHAPTER, self._others), config, self.peek, was_an_index)
+            if config.spec.chapters
+            else {}
         )
+
+    @property
+    def others(self) -> dict[str, Format]:
+        """The formats of the files that are not notes by their names. A large vault has few."""
+        return {name: self.formats[name] for name in self._others if name in self.formats}
 
     def grouped(self, keys_of: Callable[[str], Iterable[K]]) -> Mapping[K, set[str]]:
         """Returns all files under the keys that a function gives their names. It is asked once for each name."""
@@ -93,14 +103,14 @@ class Listing:
         except BadSourceError:
             return b""
 
-    def holding(self, wanted: Collection[Collection[bytes]]) -> Iterator[str]:
-        """Yields the notes whose path or text has every word of one of some lists, which are in lower case."""
+    def holding(self, wanted: Collection[Collection[str]]) -> Iterator[str]:
+        """Yields the notes whose path or text has every word of one of some lists, which are in lower-case ASCII."""
         for name in self.formats.keys() - self._lowered.keys() if wanted else ():
             is_prose = self._by_name[name].has_neighbours
             text = name.encode(errors="replace") + self.peek(name) if is_prose else b""
-            self._lowered[name] = text.replace(b"\0", b"").lower()
+            self._lowered[name] = text.replace(b"\0", b"").lower().decode("latin-1")
         for words in wanted:
-            longest = max(words, key=len, default=b"")
+            longest = max(words, key=len, default="")
             for name in [name for name, text in self._lowered.items() if longest in text]:
                 if (
                     (text := self._lowered[name])
@@ -114,6 +124,8 @@ class Listing:
         yield from (test for test in (is_index, may_be_a_copy) if test(name))
         if is_draft(name, self._config):
             yield is_draft
+        if format_of(name, self._config) not in (NOTE, None):
+            yield _NO_NOTE
 
     def _leave_out(self, names: Iterable[str]) -> None:
         for name in names:
@@ -132,6 +144,11 @@ class Listing:
                     groups[key].remove(name)
                     if not groups[key]:
                         del groups[key]
+
+
+def home_of(name: str) -> tuple[str]:
+    """Groups files by their folder, which ends in its slash."""
+    return (name[: name.rfind("/") + 1],)
 
 
 def changed_files(root: Path, config: Config, stored: dict[str, SourceRow], since: float) -> list[str]:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from lore_engine.checks.changes import Changes
 from lore_engine.formats.notes.inline import link_to, read_links
 from lore_engine.ingest.binder import Binder
-from lore_engine.ingest.kept import kept_index
 from lore_engine.ingest.name_index import NameIndex
 from lore_engine.model.binding import entity_key, name_in, reference_key
 from lore_engine.model.claim import ALIAS, ID, NAME, TIER, Passage
@@ -30,6 +29,7 @@ from lore_engine.model.name_finder import (
 from lore_engine.model.names import key_of, slug, split_key
 from lore_engine.model.template import LOG_PREFIX, real_setting
 from lore_engine.model.words import WORD, forms
+from lore_engine.store.kept import kept_index
 from lore_engine.store.rows import Kind, read_detail
 from lore_engine.store.session import Session, batches
 from lore_engine.store.write.mentions import WHOLE_CLAIM, Mention, Mentions, TextRow
@@ -62,7 +62,7 @@ class KnownNames:
     @cached_property
     def index(self) -> NameIndex:
         build = partial(NameIndex, self._session, self._setting, self._config.ontology)
-        return kept_index(self._session, self._config, (NameIndex, self._setting), build)
+        return kept_index(self._session, (NameIndex, self._setting), build, self._config)
 
     @cached_property
     def _all(self) -> NameIndex:

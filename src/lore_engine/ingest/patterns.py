@@ -10,7 +10,7 @@ from lore_engine.formats.notes.unmatched import mistakes_in_config
 from lore_engine.formats.registry import BOOK, CHAPTER, NOTE, Siblings
 from lore_engine.formats.tables.unmatched import mistakes_in_tables
 from lore_engine.ingest.books import book_text
-from lore_engine.ingest.listing import Listing
+from lore_engine.ingest.listing import Listing, home_of
 from lore_engine.ingest.loader import Loader
 from lore_engine.ingest.source import Source, digest, kept_warnings, warnings_of
 from lore_engine.model.config import CONFIG_FILE, Config
@@ -40,10 +40,16 @@ class PatternWatch:
 
     def _few(self, listing: Listing, compared: Collection[str]) -> set[str]:
         """Returns the files that matched or were compared, one source of each folder, and those that are not notes."""
-        formats, groups = listing.formats, listing.grouped(_folder).values()
-        others = {name for name, found in formats.items() if found is not NOTE}
+        formats, groups = listing.formats, listing.grouped(home_of).values()
         of_folders = (next(filter(formats.__contains__, group), "") for group in groups)
-        return {*self._matches, *compared, *others, *of_folders, *listing.exports} & listing.names
+        return {
+            *self._matches,
+            *compared,
+            *listing.others,
+            *listing.listed,
+            *of_folders,
+            *listing.exports,
+        } & listing.names
 
     def _of_all(self, loader: Loader, listing: Listing, digest_of: Callable[[str], str]) -> SourceRow:
         state = loader.session.state()
@@ -81,7 +87,3 @@ class PatternWatch:
                 *mistakes_in_tables(names, listing.peek, config),
             ]
         )
-
-
-def _folder(name: str) -> tuple[str]:
-    return (name.rpartition("/")[0],)

@@ -65,7 +65,15 @@ class Stamps:
 
     def look(self) -> set[str]:
         """Returns the paths of the files that have come, gone or changed."""
-        touched = self._touched()
+        try:
+            self._look_at(self._touched())
+        except BaseException:  # The notices have been taken, so only a walk can make up for it.
+            self._is_whole = False
+            raise
+        changed, self._changed = self._changed, set()
+        return changed
+
+    def _look_at(self, touched: set[str] | None) -> None:
         if touched is None:
             self._unwatched, self._is_whole = set(), True
             self._scan(self._root, is_deep=True)
@@ -74,8 +82,6 @@ class Stamps:
                 self._scan(folder, is_deep=False)
         for path in self._stamps.keys() & (touched or ()):
             self._stamp(path)
-        changed, self._changed = self._changed, set()
-        return changed
 
     def _touched(self) -> set[str] | None:
         """Returns the paths that may have changed, or None if any may have."""
@@ -131,6 +137,8 @@ class Stamps:
     def _stamp(self, path: str) -> None:
         self._watch(path, is_folder=False)
         stamp, content = stamp_of(path), self._recent.pop(path, None)
+        if content is None and self._stamps.get(path) == stamp:
+            return
         is_recent = _is_recent(stamp)
         now = _content(path, stamp) if content or is_recent else None
         if is_recent:

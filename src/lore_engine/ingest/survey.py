@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
+from lore_engine.formats.registry import NOTE, format_of
 from lore_engine.ingest.folder import Folder, composed, stored_files
+from lore_engine.ingest.images import Checked
 from lore_engine.ingest.listing import Listing
 from lore_engine.ingest.notes.note_ids import Found
 from lore_engine.ingest.patterns import PatternWatch
@@ -14,6 +16,7 @@ from lore_engine.model.config import Config
 from lore_engine.store.rows import SourceRow
 from lore_engine.store.session import Session
 from lore_engine.store.write.sources import SourceWriter
+from lore_engine.store.written import WrittenRows
 from lore_engine.view.snapshot import stored_config
 
 
@@ -26,8 +29,9 @@ class Survey:
         self._config: Config | None = None
         self._listing: Listing | None = None
         self._stored: dict[str, SourceRow] = {}
-        self._state: tuple[int, Config | None] | None = None
-        """The generation and the config under which `_stored` holds."""
+        self._stored_under: Config | None = None
+        self._generation, self._write = -1, WrittenRows()
+        """The generation at which the last ingest began, and what it wrote."""
         self._changed: set[str] = set()
         self._start_again()
 
@@ -37,6 +41,7 @@ class Survey:
         self.unfit: set[str] = set()
         """Likewise, since they failed the test of their format."""
         self.clashes: Found = {}
+        self.images: Checked | None = None
         self.patterns = PatternWatch()
 
     def note(self, paths: Iterable[str]) -> None:
@@ -59,6 +64,8 @@ class Survey:
             return self._listing
         owners = set(map(self._listing.projects.owner, changed))
         self._listing.refresh(changed, was_an_index)
+        if any(format_of(name) is not NOTE for name in changed):
+            self.images = None
         changed |= {*owners, *map(self._listing.projects.owner, changed)}
         self.taken -= changed
         self.unfit -= changed
@@ -72,11 +79,13 @@ class Survey:
         return {name for path in self._stamps.linked for name in self._names_of(path) if name in names}
 
     def stored(self, session: Session) -> dict[str, SourceRow]:
-        """Returns the store's files. They are read again only if something else has written since `finish`."""
-        if self._state != (state := (session.generation(), stored_config(session))):
+        """Returns the store's files. They are read again only if something else has written since the last ingest."""
+        generation, config = session.generation(), stored_config(session)
+        if generation != self._generation + self._write.generations or config is not self._stored_under:
             before, self._stored = self._stored, stored_files(session)
             self.taken = {name for name in self.taken if before.get(name) == self._stored.get(name)}
-            self._state = state
+            self.images = None
+        self._generation, self._write, self._stored_under = generation, session.written, config
         return self._stored
 
     def follow(self, session: Session, names: Iterable[str]) -> None:
@@ -88,10 +97,6 @@ class Survey:
             else:
                 self._stored.pop(name, None)
                 self.taken.discard(name)
-
-    def finish(self, session: Session, has_written: bool) -> None:
-        """Ends an ingest. Say that it `has_written` only if that is sure, as the next generation is then its own."""
-        self._state = session.generation() + has_written, self._config
 
     def _names_of(self, path: str) -> set[str]:
         """Returns the names that a file may be listed under, however the disk spells its accents."""

@@ -312,6 +312,8 @@ IS_LINK = claims.c.object.is_not(None)
 IS_DOUBTFUL = references.c.binding > literal_column("1")
 """Neither bound nor a placeholder. Few references are."""
 IS_VALUE = claims.c.object.is_(None)
+EITHER_SORT = (IS_VALUE, IS_LINK)
+"""Each has its own index by subject, so a search by subject asks twice."""
 # With `=`, SQLite would plan each statement that binds a predicate again, to see if this index serves it.
 # LIKE is a function, and so can fail: each insert would keep a copy of every page that it changes.
 IS_TYPE = claims.c.predicate.between(literal_column("'type'"), literal_column("'type'"))

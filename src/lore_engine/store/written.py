@@ -14,6 +14,8 @@ class WrittenRows:
     def __init__(self, is_complete: bool = True) -> None:
         self.is_complete = is_complete
         """False once there are too many to list, after which any row may have been written."""
+        self.generations = 0
+        """By how many the write raised the generation when it ended: none, if it had changed nothing."""
         self.claims: set[int] = set()
         self.entities: set[int] = set()
         self.regarded: set[int] = set()
@@ -23,7 +25,7 @@ class WrittenRows:
         self._add(self.claims, ids)
 
     def note_entities(self, keys: Iterable[int]) -> None:
-        """Notes entities that have lost a claim."""
+        """Notes entities that have lost a claim, or have gained or lost a reference."""
         self._add(self.entities, keys)
 
     def note_regarded(self, keys: Iterable[int]) -> None:

@@ -120,8 +120,8 @@ class Effects:
 
     def reload_outdated(self) -> None:
         """Reads again what revisions and uploads said under another calendar or ontology."""
-        for name, source in sorted(self._loader.sources.all().items()):
-            if source.file == JOURNAL_FILE and self._loader.outdates(source):
+        for name, source in sorted(self._loader.sources.in_file(JOURNAL_FILE).items()):
+            if self._loader.outdates(source):
                 reading = self._stored(int(name.removeprefix(REVISION_PREFIX)))
                 with self._attempt():
                     self._load(reading, reading.batch(Problems(JOURNAL_FILE), self._loader.config))

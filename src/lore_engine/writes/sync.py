@@ -66,7 +66,7 @@ class Sync:
         report.note(journal.problems)
         report.counts = loader.counts
         report.caused = loader.finish().caused
-        ImageFiles(session, root).sync(report, loader, sync.paths)
+        self._survey.images = ImageFiles(session, root).sync(report, loader, sync.paths, self._survey.images)
         # After a checkout, notes have the names of another branch, and nobody renamed them.
         read = {*report.read, *self._follow_renames([] if journal.checked_out else renames, occasion)}
         loader.changes.orphaned |= claims.orphaned_meanwhile(session, loader.config, recalled.derived)
@@ -85,7 +85,6 @@ class Sync:
         has_derived = bool(loader.changes.by_setting) and Dependencies(session).any()
         is_due = session.state() != rules_before or bool(report.removed) or has_derived
         spare.keep_up(session, root, loader.changes, is_due, self._survey.stored(session))
-        self._survey.finish(session, has_written=bool(read or report.removed))
 
     def follow_write(self, changes: Changes) -> None:
         """Holds what a revision has opened as a side effect, and opens what it has released."""
@@ -158,6 +157,8 @@ class Sync:
         sync = FileSync(loader, self._survey, again, self._register, Doubts(loader, occasion))
         more = sync.run(within=())
         loader.finish()
+        if again.read:
+            self._survey.images = None
         return [*again.read, *self._follow_renames(more, occasion)]
 
     def _require(self, paths: Collection[str], files: Collection[str]) -> None:

@@ -111,12 +111,9 @@ def _bare_names(path: str) -> set[str]:
     return {folded(bare_name(name_of(path)))}
 
 
-def traces_of(path: str) -> list[bytes]:
+def traces_of(path: str) -> list[str]:
     """Returns words that any file has, in its text or its path, if it may need to know of this note."""
     name = unicodedata.normalize("NFC", bare_name(name_of(path)))
     return (
-        "".join(letter if letter.isascii() and letter.isalnum() else " " for letter in name)
-        .lower()
-        .encode()
-        .split()
+        "".join(letter if letter.isascii() and letter.isalnum() else " " for letter in name).lower().split()
     )

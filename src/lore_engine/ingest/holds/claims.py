@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 
+from lore_engine.checks.changes import Changes
 from lore_engine.ingest.holds.lost_names import by_entity
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.secrecy.origins import with_origins
@@ -16,7 +18,7 @@ from lore_engine.model.hold import Hold
 from lore_engine.model.names import slug
 from lore_engine.model.revision import as_hex
 from lore_engine.model.secrecy import Audience
-from lore_engine.store.rows import Binding, ReferenceRow
+from lore_engine.store.rows import Binding, Kind, ReferenceRow
 from lore_engine.store.scan.notes import Said, StoredNotes
 from lore_engine.store.session import Session
 from lore_engine.store.write.bindings import BindingWriter
@@ -114,16 +116,16 @@ class NamesakeWatch:
     def __init__(self, session: Session) -> None:
         self._namings, self._bindings = Namings(session), BindingWriter(session)
         self._audience_of = cache(self._bindings.audience)
-        self._secret: list[int] | None = None
+        self._secret: set[int] | None = None
 
     def look(self) -> None:
         """Records the references that mean a secret. Call it before the first change."""
         if self._secret is None:
             self._secret = self._namings.secret_references()
 
-    def holds(self) -> Iterator[Hold]:
+    def holds(self, changes: Changes) -> Iterator[Hold]:
         """Yields holds on the claims that used those references. Call it before mentions are found again."""
-        references = list(self._bindings.references(self._secret or ()))
+        references = list(self._bindings.references(self._at_risk(changes)))
         bearers: dict[int, set[int]] = defaultdict(set)
         for handle, entity, _ in self._bindings.handles({one.probe for one in references}):
             bearers[handle].add(entity)
@@ -137,6 +139,14 @@ class NamesakeWatch:
             yield from holds_on(
                 claims, f'a public "{name}" has taken the name of the secret one in older lore'
             )
+
+    def _at_risk(self, changes: Changes) -> set[int]:
+        """Returns those of the references whose name has a bearer that has changed."""
+        if changes.sweeping or not self._secret:
+            return self._secret or set()
+        named = {one.subject for one in chain(*changes.by_setting.values()) if one.kind == Kind.IDENTITY}
+        probing = self._bindings.references_probing(self._bindings.handles_of(named))
+        return self._secret.intersection([*changes.rebound, *(one.key for one in probing)])
 
     def _secret_and_public(self, reference: ReferenceRow, bearers: set[int]) -> tuple[Audience, set[str]]:
         """Returns the secrecy of those who bear the name in secret, and the sources of one who now has it."""

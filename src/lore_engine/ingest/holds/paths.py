@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from lore_engine.ingest.disk import names_in
 from lore_engine.ingest.folder import composed, name_within, path_of
 from lore_engine.ingest.holds.register import HoldRegister
 from lore_engine.ingest.holds.traces import Traces, same_names, trace_of
-from lore_engine.ingest.listing import Listing
+from lore_engine.ingest.listing import Listing, home_of
 from lore_engine.ingest.source import digest
 from lore_engine.model.config import Config
 from lore_engine.model.hold import Hold
@@ -52,9 +53,10 @@ class PathSecrecyKeeper:
         self._root, self._config, self._listing, self._register = root, config, listing, register
         self._store, self.holds = Remembered(session), register.by_path
         self._traces = self._store.traces()
-        self._present = {*listing.names, *listing.ignored, *_folders_of(listing.names)}
+        homes = listing.names if listing.projects.parts else listing.grouped(home_of)
+        self._present = {*listing.names, *listing.ignored, *_folders_of(homes)}
         self._present -= listing.conflict_copies.keys()
-        self._old_folders: set[str] = set()
+        self._known: Collection[str] = ()
         files = [one for one in self._traces.values() if not one.name.endswith("/")]
         self._live = Traces(one for one in files if one.name in self._present)
         self._gone = Traces(one for one in files if one.name not in self._present)
@@ -78,9 +80,9 @@ class PathSecrecyKeeper:
 
     def follow_moves(self, new: Collection[str], known: Collection[str]) -> None:
         """Holds those of the `new` files that were secret under another path."""
-        self._old_folders = _folders_of(known)
+        self._known = known
         just_gone, moved = set(filterfalse(self._present.__contains__, known)), set[str]()
-        self._follow_ignored(_folders_of(new) - self._old_folders)
+        self._follow_ignored(new)
         # A store of format 0001 has no traces until its files are read again.
         self._traces |= {
             name: Trace(name, "", "") for name in just_gone - self._traces.keys() if self._by_path(name)
@@ -159,6 +161,10 @@ class PathSecrecyKeeper:
     def is_traced(self, name: str) -> bool:
         return name in self._traces
 
+    @cached_property
+    def _old_folders(self) -> set[str]:
+        return _folders_of(self._known)
+
     def _follow_indexes(self, just_gone: Collection[str]) -> None:
         """Holds the notes that a Longform index has lost, unless lore.yaml has made it an ordinary note.
 
@@ -185,11 +191,11 @@ class PathSecrecyKeeper:
         data = self._listing.peek(trace.name)
         return not data.strip() and digest(data) != trace.digest
 
-    def _follow_ignored(self, new_folders: Collection[str]) -> None:
+    def _follow_ignored(self, new: Collection[str]) -> None:
         """Holds an ignored folder that was renamed. It is recognised by its file names, as its files are not read."""
         gone = {name for name in self._traces if name.endswith("/") and name not in self._present}
         vanished = Traces(map(self._traces.__getitem__, gone))
-        for folder in sorted(new_folders) if gone else ():
+        for folder in sorted(_folders_of(new) - self._old_folders) if gone else ():
             for trace in vanished.copied_to(folder, self._names_in(folder)):
                 if self._listing.ignores(trace.name):
                     self._hold(folder, AUTHOR_ONLY, f"the ignored folder {trace.name} is now {folder}")

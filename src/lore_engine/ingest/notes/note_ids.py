@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from lore_engine.formats.journal import Entry, read_entry
 from lore_engine.formats.notes.ids import families_of, family_of, passed_by
 from lore_engine.formats.notes.inline import without_extension
-from lore_engine.formats.registry import NOTE, format_of
+from lore_engine.formats.registry import CHAPTER, NOTE, format_of
 from lore_engine.formats.yaml.terms import secrecy_keys
 from lore_engine.ingest.folder import content_digest
 from lore_engine.ingest.listing import Listing
@@ -49,9 +49,11 @@ class Clashes:
         self._ids: dict[str, frozenset[str]] = {}
         by_family = listing.grouped(_family)
         siblings: dict[Any, set[str]] = defaultdict(set)
-        siblings[NOTE.clashes] = set(listing.of(NOTE, _rivals(by_family)))
-        for name, found in listing.formats.items():  # CSV and xlsx share theirs.
-            if found is not NOTE and found.clashes:
+        siblings[NOTE.clashes] = set(listing.of(NOTE, _rivals(by_family))).union(
+            listing.of(CHAPTER, listing.listed)
+        )
+        for name, found in listing.others.items():  # CSV and xlsx share theirs.
+            if found.clashes:
                 siblings[found.clashes].add(name)
         for find, names in siblings.items():
             if find not in earlier or earlier[find][0] != names:

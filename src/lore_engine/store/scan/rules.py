@@ -4,6 +4,7 @@ These queries may return too much, but never too little: the rules decide.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
@@ -14,6 +15,7 @@ from lore_engine.model.hold import HELD_SOURCE
 from lore_engine.model.names import key_of
 from lore_engine.model.template import LOG_PREFIX
 from lore_engine.store.dialects import constant
+from lore_engine.store.kept import ReadRows, kept_rows
 from lore_engine.store.moments import is_unplaced
 from lore_engine.store.read.statements import BY_KIN_WORD, IS_IN_TREE, Statement, prebuilt, stored_predicates
 from lore_engine.store.rows import Binding, ClaimRow, Kind, read_detail
@@ -109,6 +111,10 @@ class RuleScan:
             among_keys = [key for (key,) in self._rows(_MAYBE_UNLINKED)]
         return self._session.among(_UNLINKED, among_keys, setting=self._setting)
 
+    def every_unlinked(self) -> Collection[int]:
+        """Returns the keys of all that `unlinked` finds. From a process's second write on, that takes no scan."""
+        return kept_rows(self._session, _unlinked_in(self._setting))
+
     def unbound(self, among_keys: Collection[int] | None) -> Iterator[tuple[int, int, str]]:
         """Returns (entity, binding, text) for each reference in use that does not name just one entity."""
         statement = _UNBOUND if among_keys is None else _UNBOUND_AMONG
@@ -131,6 +137,11 @@ class RuleScan:
 
     def _rows(self, statement: Any, **parameters: Any) -> Any:
         return self._session.rows(statement, setting=self._setting, **parameters)
+
+
+@cache
+def _unlinked_in(setting: str) -> ReadRows[str]:
+    return lambda session, among: RuleScan(session, setting).unlinked(among)
 
 
 def _linked(key: ColumnElement[int], reference: ColumnElement[int] | None = None) -> ColumnElement[bool]:

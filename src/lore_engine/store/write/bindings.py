@@ -25,6 +25,7 @@ _STATEMENTS = select(_c.subject, _SAID, _c.value, _c.audience, _c.from_earliest,
 )
 _AUDIENCES = select(audiences)
 _HANDLES = select(handles).where(handles.c.handle.in_(KEYS))
+_HANDLES_OF = select(handles.c.handle).where(handles.c.entity.in_(KEYS))
 _DROP_ENTITIES = delete(entities).where(entities.c.key.in_(KEYS)).returning(*entities.c[EntityRow._fields])
 _DROP_HANDLES = delete(handles).where(handles.c.entity.in_(KEYS)).returning(handles.c.handle)
 _ANY_REFERENCE = select(_r.key).limit(1)
@@ -89,6 +90,9 @@ class BindingWriter:
     def handles(self, probes: Collection[int]) -> Iterator[tuple[int, int, int]]:
         return self._session.among(_HANDLES, probes)
 
+    def handles_of(self, keys: Collection[int]) -> set[int]:
+        return {handle for (handle,) in self._session.among(_HANDLES_OF, keys)}
+
     def replace_entities(
         self, keys: Collection[int], rows: Sequence[EntityRow], new_handles: Sequence[tuple[int, int, int]]
     ) -> set[int]:
@@ -115,6 +119,7 @@ class BindingWriter:
 
     def add_references(self, rows: Sequence[ReferenceRow]) -> None:
         self._session.insert(references, ReferenceRow._fields, rows)
+        self._session.written.note_entities(row.entity for row in rows)
 
     def as_written(self, links: Collection[int]) -> dict[int, tuple[str, str]]:
         return {link: (subject, target) for link, subject, target in self._session.among(_AS_WRITTEN, links)}

@@ -1,6 +1,7 @@
 """What the store remembers of secrets that have gone, and the look-ups by which holds are decided."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select
@@ -11,6 +12,7 @@ from lore_engine.model.names import key_of
 from lore_engine.model.revision import JOURNAL_FILE
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import constant
+from lore_engine.store.kept import kept_rows
 from lore_engine.store.rows import Binding, Kind, ReferenceRow
 from lore_engine.store.schema import (
     IS_LINK,
@@ -92,9 +94,10 @@ _HELD_IN_PUBLIC = (
     .where(_c.subject == bindparam("entity"), _IS_IDENTITY, ~_IS_OWN, ~_IS_SECRET)
 ).where(_c.predicate.concat("") == ID)
 _SECRET_REFERENCES = (
-    select(_r.key)
+    select(_r.entity, _r.key)
     .select_from(_CITED.join(references, _r.entity == _c.subject))
     .where(
+        _c.subject.in_(KEYS),
         IS_SECRET_IDENTITY,
         _IS_NAME,
         _IS_OWN,
@@ -167,9 +170,9 @@ class Namings:
         """Whether a held name defines this entity, and a reveal has opened it to all."""
         return self._session.scalar(_HELD_IN_PUBLIC, entity=entity) is not None
 
-    def secret_references(self) -> list[int]:
+    def secret_references(self) -> set[int]:
         """Returns the keys of the references that mean just one entity, which is secret or so named in secret."""
-        return [key for (key,) in self._session.rows(_SECRET_REFERENCES)]
+        return set(chain(*kept_rows(self._session, _secret_references).values()))
 
     def made_through(self, reference: ReferenceRow) -> Iterator[tuple[int, str]]:
         """Yields the key and source of each claim that links or mentions by a reference."""
@@ -181,6 +184,10 @@ class Namings:
 
     def is_in_log(self, predicate: str, text: str) -> bool:
         return self._session.scalar(_ENTRIES, predicate=predicate, text=text) is not None
+
+
+def _secret_references(session: Session, among: Collection[int] | None) -> Iterator[tuple[int, int]]:
+    return session.among(_SECRET_REFERENCES, Namings(session).with_secrets() if among is None else among)
 
 
 class Remembered:

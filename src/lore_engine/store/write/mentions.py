@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import and_, bindparam, case, delete, func, or_, select
@@ -11,9 +12,11 @@ from lore_engine.model.binding import name_in
 from lore_engine.model.claim import ALIAS, IMAGE, NAME, PASSAGE, PATH, SCENE, SCENE_KEY, SCENE_START
 from lore_engine.model.secrecy import PUBLIC
 from lore_engine.store.dialects import PASSAGE_WORDS, constant, holding_phrases, is_ascii
+from lore_engine.store.kept import kept_rows
 from lore_engine.store.read.statements import WITH_WORDS, Statement, stored_predicates
 from lore_engine.store.rows import IS_MOMENT, Binding, Kind
 from lore_engine.store.schema import (
+    EITHER_SORT,
     IS_LINK,
     IS_SECRET_IDENTITY,
     IS_VALUE,
@@ -32,6 +35,8 @@ WHOLE_CLAIM = ""
 _UNREAD = 0
 """The reference of a passage whose mentions are still to be found. It is bound to nothing, and so hides it."""
 _MOST_PATTERNS = 16
+_MOST_SUBJECTS = 2000
+"""To look up the claims of more entities than this is no quicker than a scan."""
 
 
 class Mention(NamedTuple):
@@ -109,7 +114,8 @@ _VALUES_FROM = select(_c.id).where(
     _c.predicate != SCENE,
 )
 _IS_PLACEHOLDER = _r.binding == constant(Binding.PLACEHOLDER)
-_PLACEHOLDERS = select(_r.key, _r.text).where(_IS_PLACEHOLDER)
+_PLACEHOLDERS = select(_r.entity, _r.key, _r.text).where(_IS_PLACEHOLDER)
+_PLACEHOLDERS_AMONG = _PLACEHOLDERS.where(_r.entity.in_(KEYS))
 _LINKS_THROUGH = [
     select(_c.id).where(_r.key.in_(KEYS), IS_LINK, _c[end] == _r.entity, _c[f"{end}_reference"] == _r.key)
     for end in ("subject", "object")
@@ -121,6 +127,8 @@ _IS_UNINDEXED = or_(
     _IS_ENTRY,
     and_(_HAS_DETAIL, or_(_c.detail.contains('"qualifiers"'), _c.detail.contains('"structured"'))),
 )
+_WITH_UNINDEXED = select(_c.subject).where(_IS_UNINDEXED).distinct()
+_WITH_UNINDEXED_AMONG = [_WITH_UNINDEXED.where(_c.subject.in_(KEYS), sort) for sort in EITHER_SORT]
 _TEXTS = select(
     *_c["id", "setting", "kind", "predicate", "value", "detail"],
     or_(_IS_SAID, _IS_UNREAD_DATE),
@@ -216,7 +224,13 @@ class Mentions:
         patterns = {f"word{place}": f"%{word}%" for place, word in enumerate(longest)}
         if len(patterns) > _MOST_PATTERNS:
             patterns = {}
-        return indexed | self._ids(_unindexed(len(patterns)), **patterns)
+        every, *by_subject = _unindexed(len(patterns))
+        is_followed = self._session.kept is not None and self._session.written.is_complete
+        if not is_followed or len(subjects := kept_rows(self._session, _with_unindexed)) > _MOST_SUBJECTS:
+            return indexed | self._ids(every, **patterns)
+        return indexed | {
+            key for one in by_subject for (key,) in self._session.among(one, subjects, **patterns)
+        }
 
     def with_keys(self, is_wanted: Callable[[str], object]) -> set[int]:
         """Returns the claims whose predicate passes a test."""
@@ -229,7 +243,8 @@ class Mentions:
 
     def with_placeholders(self, is_wanted: Callable[[str], object]) -> set[int]:
         """Returns the relations with a placeholder whose name passes a test."""
-        return self.links_through([key for key, text in self._session.rows(_PLACEHOLDERS) if is_wanted(text)])
+        placeholders = chain(*kept_rows(self._session, _placeholders).values())
+        return self.links_through([key for key, text in placeholders if is_wanted(text)])
 
     def links_through(self, reference_keys: Collection[int]) -> set[int]:
         return {claim for query in _LINKS_THROUGH for (claim,) in self._session.among(query, reference_keys)}
@@ -295,13 +310,23 @@ class Mentions:
         return {key for (key,) in self._session.rows(statement, **parameters)}
 
 
+def _placeholders(session: Session, among: Collection[int] | None) -> Iterator[tuple[int, tuple[int, str]]]:
+    rows = session.all_or_among(_PLACEHOLDERS if among is None else _PLACEHOLDERS_AMONG, among)
+    return ((entity, (key, text)) for entity, key, text in rows)
+
+
+def _with_unindexed(session: Session, among: Collection[int] | None) -> Iterator[tuple[int, None]]:
+    statements = [_WITH_UNINDEXED] if among is None else _WITH_UNINDEXED_AMONG
+    return ((subject, None) for one in statements for (subject,) in session.all_or_among(one, among))
+
+
 @lru_cache(maxsize=_MOST_PATTERNS + 1)
-def _unindexed(patterns: int) -> Statement:
-    """Selects the unindexed texts that may hold one of some words; with no patterns, all of them."""
+def _unindexed(patterns: int) -> list[Statement]:
+    """Selects the unindexed texts that may hold one of some words, or any with no patterns: all, and by subject."""
     statement = select(_c.id).where(_IS_UNINDEXED)
-    if not patterns:
-        return statement
-    text = func.coalesce(_c.value, "").concat(_c.detail).concat(_c.from_label).concat(_c.until_label)
-    holding = (func.lower(text).like(bindparam(f"word{place}")) for place in range(patterns))
-    # SQL cannot fold other letters, whether they stand as they are or as JSON's escapes.
-    return statement.where(or_(~is_ascii(text), func.replace(text, "\\u", "") != text, *holding))
+    if patterns:
+        text = func.coalesce(_c.value, "").concat(_c.detail).concat(_c.from_label).concat(_c.until_label)
+        holding = (func.lower(text).like(bindparam(f"word{place}")) for place in range(patterns))
+        # SQL cannot fold other letters, whether they stand as they are or as JSON's escapes.
+        statement = statement.where(or_(~is_ascii(text), func.replace(text, "\\u", "") != text, *holding))
+    return [statement, *(statement.where(_c.subject.in_(KEYS), sort) for sort in EITHER_SORT)]

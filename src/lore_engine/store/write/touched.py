@@ -34,6 +34,7 @@ def next_generation(session: Session) -> None:
     listed = "" if entities is None else json.dumps(sorted(entities))
     session.insert(touched, touched.columns.keys(), [(generation, listed)])
     session.run(_NEXT_GENERATION)
+    session.written.generations = 1
 
 
 def _touched(session: Session) -> set[int] | None:
@@ -54,7 +55,11 @@ def touched_so_far(session: Session) -> set[int] | None:
     written = session.written
     if not written.is_complete:
         return None
-    return written.entities | written.regarded | {key for key, _ in session.among(_OF_CLAIMS, written.claims)}
+    return (
+        written.entities
+        | written.regarded
+        | set(filter(None, chain(*session.among(_OF_CLAIMS, written.claims))))
+    )
 
 
 def touched_since(session: Session, generation: int) -> set[int] | None:
