@@ -107,8 +107,8 @@ class Listing:
         """Yields the notes whose path or text has every word of one of some lists, which are in lower-case ASCII."""
         for name in self.formats.keys() - self._lowered.keys() if wanted else ():
             is_prose = self._by_name[name].has_neighbours
-            text = name.encode(errors="replace") + self.peek(name) if is_prose else b""
-            self._lowered[name] = text.replace(b"\0", b"").lower().decode("latin-1")
+            data = name.encode(errors="replace") + self.peek(name) if is_prose else b""
+            self._lowered[name] = data.replace(b"\0", b"").lower().decode("latin-1")
         for words in wanted:
             longest = max(words, key=len, default="")
             for name in [name for name, text in self._lowered.items() if longest in text]:
