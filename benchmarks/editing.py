@@ -104,7 +104,8 @@ def _kinds(saves: Saves, is_author: bool) -> dict[str, list[Save]]:
         "A rename": saves.rename,
         "A chapter": saves.chapter,
     }
-    return {kind: [make() for _ in range(SAVES)] for kind, make in kinds.items()}
+    later = {kind: [make() for _ in range(SAVES)] for kind, make in kinds.items()}
+    return {"The first save after a start": [saves.body()]} | later
 
 
 async def measure(root: Path, notes: int) -> list[Result]:
