@@ -133,3 +133,22 @@ def test_a_save_reads_only_the_note_that_was_saved(desk, monkeypatch):
     (desk.root / "People/Tam.md").write_text("A ferryman. #secret")
     assert not desk.world.viewed_as(tier="public").call("entity_context", name="Tam")["found"]
     assert read == ["People/Tam.md"]
+
+
+def test_it_does_not_undo_what_another_process_read_while_it_waited_for_the_lock(desk, monkeypatch):
+    desk.write({"Vex.md": "A forger.", "Tam.md": "A ferryman."})
+    writer = desk.world._engine.writer
+    ingest = writer.ingest
+
+    def ingest_after_another(*arguments):
+        (desk.root / "Vex.md").write_text("A forger. #secret")
+        (desk.root / "Mira.md").write_text("A scribe.")
+        with World.open(desk.root) as other:
+            other.ingest()
+        report = ingest(*arguments)
+        assert (report.read, report.removed) == ([], [])
+        return report
+
+    monkeypatch.setattr(writer, "ingest", ingest_after_another)
+    (desk.root / "Tam.md").write_text("A ferryman, and old.")
+    assert not desk.world.viewed_as(tier="public").call("entity_context", name="Vex")["found"]

@@ -44,10 +44,20 @@ class Survey:
         self.images: Checked | None = None
         self.patterns = PatternWatch()
 
-    def note(self, paths: Iterable[str]) -> None:
-        """Takes the paths that `Stamps.look` has returned."""
+    def look(self) -> bool:
+        """Finds the files that have changed since the last look, and returns whether there are any."""
+        paths = self._stamps.look() if self._stamps else set()
         if self._listing:
             self._changed.update(*map(self._names_of, paths))
+        return bool(paths)
+
+    def begin(self, session: Session) -> None:
+        """Starts an ingest, under the store's lock and before any file is read."""
+        if session.generation() != self._generation + self._write.generations:
+            # Another writer may have read newer files than the last look saw, which must not be undone.
+            self.look()
+            self._stored_under = None
+        self._generation, self._write = session.generation(), session.written
 
     def distrust(self, names: Collection[str]) -> None:
         """Has some files read from the disk again, as what kept them from being read may pass without a change."""
@@ -80,12 +90,10 @@ class Survey:
 
     def stored(self, session: Session) -> dict[str, SourceRow]:
         """Returns the store's files. They are read again only if something else has written since the last ingest."""
-        generation, config = session.generation(), stored_config(session)
-        if generation != self._generation + self._write.generations or config is not self._stored_under:
+        if (config := stored_config(session)) is not self._stored_under:
             before, self._stored = self._stored, stored_files(session)
             self.taken = {name for name in self.taken if before.get(name) == self._stored.get(name)}
-            self.images = None
-        self._generation, self._write, self._stored_under = generation, session.written, config
+            self._stored_under, self.images = config, None
         return self._stored
 
     def follow(self, session: Session, names: Iterable[str]) -> None:

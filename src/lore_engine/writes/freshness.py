@@ -57,8 +57,8 @@ class Freshness:
     def ingest(self, progress: Progress | None = None) -> Report:
         """Reads the whole folder, because the author has asked."""
         with self._lock:
-            self._look()
             self._survey = None
+            self._look()
             return self._ingest(Occasion.ASKED, progress)
 
     @property
@@ -84,17 +84,12 @@ class Freshness:
         return report
 
     def _look(self) -> None:
-        if self._is_behind:  # Some other folder is not worth a walk.
-            self._writer.require_folder()
         root = self._writer.root
-        changed = self._stamps.look()
-        self._is_behind |= bool(changed)
-        if self._survey:
-            self._survey.note(changed)
+        self._is_behind |= self._survey is None or self._survey.look()  # A new survey looks for itself.
+        if self._is_behind:  # That spares a server with no folder the store's lock.
+            self._writer.require_folder()
         wanted = set(self.calendars)
-        if (config := stamp_of(str(root / CONFIG_FILE))) != self._config or str(
-            root / CONFIG_FILE
-        ) in changed:
+        if (config := stamp_of(str(root / CONFIG_FILE))) != self._config:
             # Plugins keep their calendars in hidden folders, which are otherwise not looked at.
             self._config, wanted = config, wanted_calendars(root)
         before, self.calendars = self.calendars, {path: stamp_of(str(path)) for path in wanted}

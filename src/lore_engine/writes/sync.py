@@ -51,6 +51,7 @@ class Sync:
         """Reads the files at or under some paths; all, for None."""
         session, root, report = self._session, self._root, self._report
         adopt_folder(session, root)
+        self._survey.begin(session)
         self._require(within or (), stored_files(session) if within else ())
         recalled = spare.recall(session, root, self._register)
         rules_before = session.state()
