@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from lore_engine.export.contents import ExportContents
 from lore_engine.model.claim import OBSERVATION
@@ -46,5 +47,11 @@ def _scenes(request: PageRequest) -> Iterator[Json]:
                     "about": ", ".join(filter(None, (story.title, chapter.part))),
                     "href": request.to("scene", listed.name),
                     "names": [listed.scene.title] if listed.scene.title else [],
-                    "text": " ".join(_EMPHASIS.sub("", text).split()),
+                    "text": _plain(text),
                 }
+
+
+@lru_cache(maxsize=256)
+def _plain(text: str) -> str:
+    """A site by chapter indexes a scene again at every later chapter."""
+    return " ".join(_EMPHASIS.sub("", text).split())

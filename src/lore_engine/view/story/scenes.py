@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from lore_engine.model.name_finder import NameFinder, identifying_parts
@@ -122,10 +123,17 @@ def perhaps_in(view: View, scenes: Sequence[Scene]) -> list[Entity]:
     texts = passages.passages_by_id(view, [claim for scene in scenes for claim in text_of(scene)])
     keys = {key for scene in scenes for key in listed_in(view, scene)}
     keys.update(entity.key for named in passages.mentioned_in(view, texts) for entity in named)
-    for word in {word for text in texts for word in WORD.findall(text.value) if not word.islower()}:
-        keys.update(view.entities.with_words([slug(word) or word], _MOST_NAMESAKES))
+    for word in {word for text in texts for word in _capitalised(text.value)}:
+        bearers = partial(view.entities.with_words, [word], _MOST_NAMESAKES)
+        keys.update(view.remembered(("named with", word), bearers))
     known = view.entities.load(keys)
     return sorted((known[key] for key in keys if key in known), key=lambda entity: entity.known_as.ids)
+
+
+@lru_cache(maxsize=4096)
+def _capitalised(text: str) -> frozenset[str]:
+    """Returns the slugs of the words that may be names. A site by chapter asks again at every later chapter."""
+    return frozenset(slug(word) or word for word in set(WORD.findall(text)) if not word.islower())
 
 
 def text_of(scene: Scene) -> tuple[int, ...]:

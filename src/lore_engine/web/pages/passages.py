@@ -106,6 +106,7 @@ def _with_names_marked(text: str, names: frozenset[str]) -> Markup:
     return html + text[done:]
 
 
+@lru_cache(maxsize=4096)
 def run_together(text: str) -> str:
     """A list or a table as one line, without the marks of emphasis or footnotes."""
     text = FOOTNOTE.sub("", FOOTNOTE_MARK.sub("", text))
