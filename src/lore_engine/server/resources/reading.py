@@ -66,7 +66,7 @@ def _with_next(result: Json, uri: Uri) -> str:
 
 
 def _drawn(view: View, uri: Uri) -> str | None:
-    from lore_engine import diagrams  # Its layout library would slow the start of `lore mcp`.
+    from lore_engine import diagrams  # Loading it would slow the start of `lore mcp`.
 
     at, entity = when(view, uri.options.get("at")), view.entities.asked(uri.name) if uri.name else None
     if uri.kind == "diagram/planes":
