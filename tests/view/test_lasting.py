@@ -35,7 +35,7 @@ tiers: [[inner]]
 chapters: [Book]
 notes: {keys: {ally: ALLIED_WITH, rules: RULED}}
 """
-WARDEN = "entities: [{id: warden, type: Person, born: 5 TA}]"
+WARDEN = "entities:\n  - id: warden\n    type: Person\n    born: 5 TA"
 PAGES = [
     Address("home"),
     Address("home", query=(("at", "25 TA"),)),
@@ -95,7 +95,7 @@ class Author:
 
     def change(self):
         rarer = [self.reorder, self.add_or_remove, self.write_on, self.type_on, self.record, self.decide]
-        self.random.choice([self.edit] * 5 + rarer)()
+        self.random.choice([self.edit] * 5 + [self.retract, *rarer])()
 
     def edit(self):
         name, (key, value) = self.random.choice([*self.notes]), self.random.choice([*self.parts().items()])
@@ -104,7 +104,8 @@ class Author:
 
     def reorder(self):
         self.random.shuffle(self.notes[name := self.random.choice([*self.notes])]["text"])
-        self.desk.write(dict([self.file(name)]))
+        habits = "".join(f"\n      - Keeps {word}." for word in self.random.sample(WORDS, len(WORDS)))
+        self.desk.write(dict([self.file(name), ("warden.yaml", f"{WARDEN}\n    observations:{habits}")]))
 
     def add_or_remove(self):
         if not self.notes.pop(name := self.random.choice(NAMES[1:]), None):
@@ -127,6 +128,10 @@ class Author:
         fact = {"subject": subject, "relation": "RULED", "object": target}
         with suppress(LoreError):
             self.desk.call("record_facts", facts=[fact | {"valid_from": self.random.choice(self.dates)}])
+
+    def retract(self):
+        if facts := self.desk.call("find_facts")["facts"]:
+            self.desk.call("retract_facts", ids=[self.random.choice(facts)["id"]])
 
     def decide(self):
         keep, drop = self.random.sample(NAMES, 2)
