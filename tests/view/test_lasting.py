@@ -11,7 +11,6 @@ from lore_engine import LoreError
 from lore_engine.engine import Engine
 from lore_engine.ingest.doubts import Occasion
 from lore_engine.model.secrecy import AUTHOR, Viewer
-from lore_engine.store.connect import open_store
 from lore_engine.store.read.passages import ProseReader
 from lore_engine.store.write.sources import SourceWriter
 from lore_engine.tools.registry import Toolbox
@@ -160,9 +159,9 @@ def seen_by(viewer, views, access):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_kept_indexes_give_the_answers_of_a_fresh_process(desk, seed):
     author = Author(desk, seed, by_moments=seed % 2)
-    with closing(Engine(desk.root)) as running, closing(open_store(desk.root)) as store:
+    with closing(Engine(desk.root)) as running:
         for step in range(STEPS):
-            fresh = Views(store, running.embedding.embedder)
+            fresh = Views(running._store, running.embedding.embedder)
             # Each viewer misses some writes, and has several to catch up with.
             for viewer in VIEWERS[step % 2 :: 2]:
                 kept = seen_by(viewer, running.views, running.access)

@@ -21,7 +21,7 @@ _MOST_INDEXES = 128
 
 
 class _Kept(NamedTuple, Generic[T]):
-    index: T
+    contents: T
     generation: int
     basis: object
 
@@ -47,9 +47,9 @@ class LastingIndexes:
         if kept is None or touched is None:
             index = build()
         elif touched:
-            index = update(kept.index, touched)
+            index = update(kept.contents, touched)
         else:
-            index = kept.index
+            index = kept.contents
         indexes.put(name, _Kept(index, reader.generation(), basis))
         return index
 

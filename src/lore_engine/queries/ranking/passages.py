@@ -66,7 +66,8 @@ def by_words(
 
 
 def _damping(texts: Corpus, places: NDArray[np.intp]) -> Scores:
-    return _SATURATION * (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * texts.relative_lengths[places])
+    lengths: Scores = texts.relative_lengths[places]
+    return _SATURATION * (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * lengths)
 
 
 def _uses(view: View, texts: Corpus, term: Term) -> tuple[NDArray[np.intp], Scores]:

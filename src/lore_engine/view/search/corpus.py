@@ -131,7 +131,9 @@ class Corpus:
     def during(self, view: View, at: Date | None) -> NDArray[np.bool_]:
         if at is None:
             return np.ones(len(self), np.bool_)
-        during = np.logical_and(self._first_days <= at.latest, self._last_days >= at.earliest)
+        during: NDArray[np.bool_] = np.logical_and(
+            self._first_days <= at.latest, self._last_days >= at.earliest
+        )
         for labels, places in self._by_labels.items() if view.story.exists else ():
             window = Window(*(view.story.place(label, False) if label else None for label in labels))
             if any(window) and window.verdict(at) is Verdict.NO:
@@ -177,7 +179,8 @@ def _neighbours(owners: NDArray[np.int64], places: Sequence[tuple[str, int]]) ->
     """Links each owner's texts in the order of their files and lines. All chapters have one owner."""
     files = sorted({file for file, _ in places}, key=lambda file: (natural_key(file), file))
     ranks = {file: rank for rank, file in enumerate(files)}
-    order = np.lexsort(([line for _, line in places], [ranks[file] for file, _ in places], owners))
+    keys = [line for _, line in places], [ranks[file] for file, _ in places], owners
+    order = np.lexsort(np.array(keys, np.int64))
     is_joined = owners[order[:-1]] == owners[order[1:]]
     earlier, later = order[:-1][is_joined], order[1:][is_joined]
     sides = np.full((2, len(owners)), -1, np.intp)

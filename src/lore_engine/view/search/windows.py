@@ -24,7 +24,8 @@ def _summed(parts: Sequence[str], vectors: Sequence[bytes]) -> Embedding:
     if len(parts) == 1:
         return Embedding(vectors[0])
     weights = np.sqrt([len(part) for part in parts])
-    rows = np.frombuffer(b"".join(vectors), np.int16).reshape(len(parts), -1) * weights[:, None]
+    packed = np.frombuffer(b"".join(vectors), np.int16).reshape(len(parts), -1)
+    rows = packed.astype(np.float64) * weights[:, None]
     whole = _scaled(rows.sum(axis=0), VECTOR_LENGTH).astype(np.int16)
     windows = _scaled(rows[:-1] + rows[1:], _WINDOW_LENGTH).astype(np.int8)
     return Embedding(whole.tobytes(), windows.tobytes())
