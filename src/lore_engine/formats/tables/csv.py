@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice, tee
+from itertools import islice, repeat, tee
 
 from lore_engine.formats.context import Context
 from lore_engine.formats.notes.note import NOTION_ID
@@ -86,6 +86,15 @@ def _rows(text: Iterator[str], header: Header) -> Iterator[Rows]:
     csv.field_size_limit(_LONGEST_CELL)
     first = header.line + 1
     while True:
+        text, after = tee(text)
+        block = list(islice(after, ROWS_AT_ONCE))
+        if block and '"' not in "".join(block) and max(map(len, block)) <= _LONGEST_CELL:
+            # With no quotes each line is a row, and splitting it is three times as fast. Cells are stripped later.
+            yield Rows(
+                range(first, first + len(block)), list(map(str.split, block, repeat(header.delimiter)))
+            )
+            text, first = after, first + len(block)
+            continue
         text, again = tee(text)
         reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
         lines, rows = [first], []

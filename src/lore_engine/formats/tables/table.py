@@ -30,6 +30,7 @@ class Table:
         self._header, self._mapping, self._faults, self._context = header, mapping, faults, context
         self._builder = ClaimBuilder(faults, Terms(), key_audience(context.config))
         self._row_ids = RowIds(context, faults)
+        self._author_only: dict[str, bool] = {}
         self._by_row = {
             header.names[index]: index for index, title in enumerate(header.cells) if mapping.by_row(title)
         }
@@ -148,7 +149,7 @@ class Table:
             self._faults.warn(line, f'"{cell}" is read as one alias; {fix}')
         dates = _take_dates(relations, fields)
         for claim in builder.definition(entity_id, fields, line):
-            yield from restricted([claim], AUTHOR_ONLY) if self._is_author_only(claim.predicate) else [claim]
+            yield next(restricted([claim], AUTHOR_ONLY)) if self._is_author_only(claim.predicate) else claim
         for meaning, written, column in relations:
             name = builder.text(Node(written, line), "a name")
             if other := self._row_ids.referred_to(name, meaning.relation, meaning.inverse, column, line):
@@ -190,7 +191,10 @@ class Table:
 
     def _is_author_only(self, column: str) -> bool:
         """Whether a column is author-only, as `DM Notes` is. `secret` is not: it says who may know the row."""
-        return column != SECRET and self._builder.of_key(column) == AUTHOR_ONLY and has_secret_word(column)
+        if column not in self._author_only:
+            is_hidden = column != SECRET and self._builder.of_key(column) == AUTHOR_ONLY
+            self._author_only[column] = is_hidden and has_secret_word(column)
+        return self._author_only[column]
 
 
 def _take_dates(relations: list[RelationCell], fields: Fields) -> dict[str, list[str]]:
