@@ -127,17 +127,18 @@ def test_the_sample_world(tmp_path, in_bulk):
     expected = ingested(shutil.copytree(SAMPLE, tmp_path / "apart"), {})
     taken = in_bulk(with_worker=True)
     assert ingested(shutil.copytree(SAMPLE, tmp_path / "together"), {}) == expected
-    assert len(taken) > 20
+    assert {"people.yaml", "reigns.csv", "domains/missions.yaml", "chapters/02-frosthollow.txt"} <= set(taken)
 
 
 @pytest.mark.parametrize("failure", ["absent", "killed"])
 def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, failure):
-    files, read = random_files(4), worker.Worker.read
+    files, read, received = random_files(4), worker.Worker.read, []
     expected = ingested(tmp_path / "apart", files)
     taken = in_bulk(with_worker=True)
 
     def dying(self, files):
-        yield next(read(self, files))
+        received.append(next(read(self, files)))
+        yield received[-1]
         self._child._process.kill()
         self._child._process.wait()
         yield from read(self, files)
@@ -147,7 +148,7 @@ def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, f
     else:
         monkeypatch.setattr(worker.Worker, "read", dying)
     assert ingested(tmp_path / "together", files) == expected
-    assert ("0.yaml" in taken) == (failure == "absent")
+    assert ("0.yaml" in taken, len(received)) == ((True, 0) if failure == "absent" else (False, 1))
 
 
 @pytest.mark.sqlite_only

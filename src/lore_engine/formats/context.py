@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from lore_engine.formats.notes.neighbours import Neighbours, no_neighbours
 from lore_engine.model.config import Config
@@ -75,9 +75,9 @@ class Context:
     repeats: Counter[int] = field(default_factory=Counter)
     """How often each log entry has come, in all the documents of the source."""
 
-    def portable(self) -> "Context":
-        """Returns what can be sent to another process: all but the configuration and the neighbours."""
-        return replace(self, config=None, neighbours=no_neighbours())
+    def portable(self) -> dict[str, Any]:
+        """Returns the fields that can be sent to another process: all but the configuration and the neighbours."""
+        return {name: value for name, value in vars(self).items() if name not in ("config", "neighbours")}
 
     def knows(self, name: str) -> bool:
         return self.config is not None and name in self.config.templates

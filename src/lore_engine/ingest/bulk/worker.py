@@ -7,10 +7,10 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from io import BytesIO
 from queue import Queue
 
+from lore_engine.formats.context import Context
 from lore_engine.ingest.bulk.parcels import NewFile, Parcel, ParcelReader
 from lore_engine.ingest.child import Child, WorkerError, usable_cores
 from lore_engine.store.rows import State
@@ -34,14 +34,16 @@ class Worker:
 
     def read(self, files: Sequence[NewFile]) -> Iterator[Parcel]:
         """Sets it to read files that need no neighbours. Take all of one call's parcels before the next one's."""
-        self._sender.submit(self._send, [file._replace(context=file.context.portable()) for file in files])
+        self._sender.submit(
+            self._send, [(file.name, file.key, file.data, file.context.portable()) for file in files]
+        )
         return iter(self._child.receive, None)
 
     def close(self) -> None:
         self._child.close()
         self._sender.shutdown()
 
-    def _send(self, files: Sequence[NewFile]) -> None:
+    def _send(self, files: Sequence[object]) -> None:
         try:
             self._child.send((self._state, files))
         except WorkerError:
@@ -73,7 +75,7 @@ def _serve() -> None:
     while True:
         state, files = pickle.load(requests)
         config = configured(state.config, state.nows, state.templates, state.calendars)
-        files = [file._replace(context=replace(file.context, config=config)) for file in files]
+        files = [NewFile(name, key, data, Context(config, **fields)) for name, key, data, fields in files]
         for parcel in ParcelReader(config).read(files):
             ahead.put(_pickled(parcel))
         del files
