@@ -70,7 +70,7 @@ def test_state_at_outside_a_life(build):
     world = build(REALM)
     dead = world.call("state_at", entity="ann", at_time=90)
     assert (dead["exists"], dead["age"]) == (False, None)
-    assert "did not exist" in dead["note"]
+    assert "not alive or in existence" in dead["note"]
     assert [world.call("state_at", entity=name, at_time=90)["exists"] for name in ("Bo", "Mill")] == [
         None,
         None,
