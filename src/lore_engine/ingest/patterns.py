@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from itertools import chain
 
 from lore_engine.formats.chapters import mistakes_in_chapters
 from lore_engine.formats.manuscript import read_manuscript
@@ -42,18 +43,12 @@ class PatternWatch:
         """Returns the files that matched or were compared, one source of each folder, and those that are not notes."""
         formats, groups = listing.formats, listing.grouped(home_of).values()
         of_folders = (next(filter(formats.__contains__, group), "") for group in groups)
-        return {
-            *self._matches,
-            *compared,
-            *listing.others,
-            *listing.listed,
-            *of_folders,
-            *listing.exports,
-        } & listing.names
+        unusual = chain(listing.others, listing.listed, listing.exports, listing.conflict_copies)
+        return {*self._matches, *compared, *of_folders, *unusual} & listing.names
 
     def _of_all(self, loader: Loader, listing: Listing, digest_of: Callable[[str], str]) -> SourceRow:
         state = loader.session.state()
-        files = [(name, digest_of(name)) for name in sorted(listing.formats)]
+        files = [(name, digest_of(name)) for name in sorted([*listing.formats, *listing.conflict_copies])]
         seen = state.config, state.calendars, state.nows, state.templates, files
         source = Source(CONFIG_FILE, digest(repr(seen).encode()))
         stored = loader.sources.get(source.key)
