@@ -80,7 +80,11 @@ def ingested(root, *steps):
         with world._engine._store.reading() as session:
             rows = [Counter(map(tuple, session.rows(statement))) for statement in statements]
         found = world.viewed_as(tier="public").call("search_lore", query="raven owls")
-        return report | dict(enumerate(rows)) | {"found": found, "duration_ms": 0}
+        return (
+            report
+            | dict(enumerate(rows))
+            | {"found": found, "duration_ms": 0, "warnings": sorted(report["warnings"])}
+        )
 
 
 @pytest.fixture
@@ -121,6 +125,14 @@ def test_files_that_join_a_filled_store(tmp_path, in_bulk):
     taken = in_bulk()
     assert ingested(tmp_path / "together", first, files) == expected
     assert "large.csv" in taken
+
+
+def test_a_public_namesake_of_a_secret_note(tmp_path, in_bulk):
+    first = {"lore.yaml": "", "GM/Quill.md": "A spy.", "Inn.md": "[[Quill]] drinks here."}
+    expected = ingested(tmp_path / "apart", first, {"Quill.md": "Quill bakes rye."})
+    in_bulk()
+    assert ingested(tmp_path / "together", first, {"Quill.md": "Quill bakes rye."}) == expected
+    assert len(expected["held"]) == 1
 
 
 def test_the_sample_world(tmp_path, in_bulk):

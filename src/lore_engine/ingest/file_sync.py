@@ -172,14 +172,20 @@ class FileSync:
         new = {
             name: size for name, size in sizes.items() if name not in stored and self._doubts.is_clear(name)
         }
-        loaded = self._load_in_bulk(new) if is_bulk(new.values()) else {}
-        self._bytes_done += sum(map(sizes.__getitem__, loaded))
-        # Large tables of facts go last, when the entities that they name are already there to bind to.
-        for name in sorted(readable, key=lambda name: (sizes[name], name)):
-            if name in loaded:
+        if is_bulk(new.values()):
+            # The others go first, as one of them may have to give up its id to a new namesake.
+            self._sync_each({name: size for name, size in sizes.items() if name not in new}, stored)
+            loaded = self._load_in_bulk(new)
+            for name, problems in loaded.items():
                 self._report.read.append(name)
-                self._report.problems += loaded[name].all()
-                continue
+                self._report.problems += problems.all()
+                self._bytes_done += sizes[name]
+            sizes = {name: size for name, size in new.items() if name not in loaded}
+        self._sync_each(sizes, stored)
+
+    def _sync_each(self, sizes: Mapping[str, int], stored: dict[str, SourceRow]) -> None:
+        # Large tables of facts go last, when the entities that they name are already there to bind to.
+        for name in sorted(sizes, key=lambda name: (sizes[name], name)):
             try:
                 self._sync(name, stored.get(name))
             except BadSourceError as error:
