@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from lore_engine.cli.commands import export as command
-from lore_engine.export import contents
+from lore_engine.export import contents, memory_file
 from lore_engine.view import memory_graph
 
 
@@ -15,5 +15,6 @@ def test_forgetting_entities_between_batches_changes_nothing(mardonari, export, 
     monkeypatch.setattr(contents, "_AT_ONCE", 3)
     at_once = export(kind, f"whole.{kind}", *viewer).read_bytes()
     monkeypatch.setattr(command, "ExportContents", partial(contents.ExportContents, most_loaded=0))
+    monkeypatch.setattr(memory_file, "_LINES_AT_ONCE", 7)
     monkeypatch.setattr(memory_graph, "_AT_ONCE", 3)
     assert export(kind, f"batched.{kind}", *viewer).read_bytes() == at_once

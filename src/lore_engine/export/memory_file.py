@@ -1,10 +1,16 @@
 """A world as the file of an MCP memory server."""
 
+import heapq
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
 
 from lore_engine.export.contents import ExportContents
 from lore_engine.queries.memory_graph import graph_lines
+from lore_engine.store.session import batches
+
+_LINES_AT_ONCE = 50_000
 
 
 def as_file(contents: ExportContents) -> Iterator[str]:
@@ -13,12 +19,24 @@ def as_file(contents: ExportContents) -> Iterator[str]:
     )
     for view in contents.views():
         # The order of the author's files is theirs to know. Entities still sort before relations.
-        for line in graph_lines(view) if contents.is_authors else sorted(graph_lines(view)):
+        lines: Iterator[str] = (f"{line}\n" for line in graph_lines(view))
+        for line in lines if contents.is_authors else _sorted(lines):
             record = json.loads(line)
             contents.counts["entities" if record["type"] == "entity" else "facts"] += 1
             if record["type"] == "entity":
                 contents.names.append(record["name"])
-            yield f"{line}\n"
+            yield line
+
+
+def _sorted(lines: Iterator[str]) -> Iterator[str]:
+    """Sorts lines in runs, which wait on the disk so that a million are never held at once."""
+    with ExitStack() as files:
+        runs = []
+        for run in batches(lines, _LINES_AT_ONCE):
+            runs.append(files.enter_context(TemporaryFile("w+", encoding="utf-8", newline="\n")))
+            runs[-1].writelines(sorted(run))
+            runs[-1].seek(0)
+        yield from heapq.merge(*runs)
 
 
 def recognise(contents: ExportContents, lines: Iterator[str]) -> bool:
