@@ -15,6 +15,7 @@ Json = dict[str, Any]
 LARGEST_RESULT = 30_000
 """Cap: Characters of an answer, except from the memory tools."""
 DEFAULT_LIMIT = 50
+"""Cap: Items on one page of an answer, if the call gives no `limit`."""
 
 ROOM_FOR_LISTS = 26_000
 _CURSOR = re.compile(r"\d{1,9}(\.\d{1,9}){0,5}")

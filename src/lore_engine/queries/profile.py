@@ -20,8 +20,9 @@ from lore_engine.view.passages import passages_of
 from lore_engine.view.view import View
 
 _MOST_ALIASES = 30
+"""Cap: Aliases that `entity_context` lists."""
 _MOST_MENTIONS = 20
-"""On one page. A city is named in hundreds of notes, which must not crowd out its own."""
+"""Cap: Items of `mentioned_in` on one page, lest they crowd out the rest. `mentioned_in_total` counts all."""
 
 
 def entity_context(view: View, name: str, at: Date | None, page: Page, itemize: bool) -> Json:

@@ -19,7 +19,9 @@ from lore_engine.view.passages import mentioned_in, passage
 from lore_engine.view.view import View
 
 MOST_SOURCES = 40
+"""Cap: Sources that an answer cites for one item."""
 LONGEST_TEXT = 6000
+"""Cap: Characters of one value or passage in an answer. A longer one is cut, and ends in `…`."""
 
 _MOST_LIVES = 10
 _ENDS_TOO_EARLY = "it ends before one of its parties exists"

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lore_engine.view.search.corpus import LoggedText
 
 _MOST_WORDS = 24
+"""Cap: Words of a query that a search by words uses. Common words do not count."""
 _SNIPPET = 400
 
 

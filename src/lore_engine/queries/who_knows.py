@@ -23,6 +23,7 @@ from lore_engine.view.snapshot import Snapshot
 from lore_engine.view.view import View
 
 _MOST_FACTS = 10
+"""Cap: Facts that one call of `who_knows` covers. Give `object` to narrow them."""
 _MOST_DATES = 20
 _KEYS = {"aliases": "alias", "observations": "observation"}
 

@@ -24,6 +24,7 @@ from lore_engine.view.story.story import StoryCache
 from lore_engine.view.view import View, ViewCache
 
 _MOST_COPIES = 8
+"""Cap: Readers' copies of the store that a server keeps. The first call at any other place is slower."""
 
 
 class _Kept(NamedTuple):

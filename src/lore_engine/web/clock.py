@@ -16,6 +16,7 @@ from lore_engine.web.labels import date, era_name
 T = TypeVar("T")
 
 _MOST_STOPS = 600
+"""Cap: Years at which the wiki's slider stops. They are years in which something happened."""
 _MOST_DAYS = 5000
 
 

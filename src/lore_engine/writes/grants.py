@@ -16,10 +16,12 @@ from lore_engine.store.write.grants import GrantRow, GrantRows
 from lore_engine.writes.tokens import Token, hash_of, live_token
 
 CODE_SECONDS = 300
+"""Cap: Seconds that an OAuth code lasts. It works once."""
 ACCESS_SECONDS = 3600
+"""Cap: Seconds that an OAuth access token lasts. A refresh token gets another, and works once."""
 REFRESH_SECONDS = 90 * 24 * 3600
 MOST_FOR_A_TOKEN = 1000
-"""Many readers may share one token."""
+"""Cap: OAuth grants of one token. Many readers may share a token."""
 
 _RETRY_SECONDS = 60
 """A client may send one refresh token twice in a race with itself. Any later, it has been copied."""

@@ -28,6 +28,7 @@ Json = dict[str, Any]
 
 _ACTION = "reveal"
 _MOST_LISTED = 60
+"""Cap: Items in a reveal's `opened` or `still_hidden`. `opened_total` and `still_hidden_total` count all."""
 _MOST_IN_A_MESSAGE = 10
 _WORDS_FOR_GROUPS = frozenset(("party", "group", "crew", "company", "guild", "members", "players"))
 

@@ -27,6 +27,7 @@ _OF_NODES = ("setting_id", "sources", "secret")
 _OF_FACTS = ("id", "key", "value", "first_day", "last_day", "sources", "approximate", *_OF_NODES)
 _NEVER = END, BEGINNING
 _MOST_YEARS_IN_AN_ERA = 5000
+"""Cap: Years of an era that each get a `LoreDate` in Neo4j. Past that, only those in use do."""
 
 
 class _SettingGraph:

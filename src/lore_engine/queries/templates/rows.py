@@ -26,7 +26,9 @@ Test = Callable[[Any], bool]
 
 _COMPARISONS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 _MOST_VALUES = 50
+"""Cap: Values of one field that a template's tool shows."""
 _LONGEST_TEXT = 2000
+"""Cap: Characters of a text field that a template's tool shows."""
 
 
 def open_field(view: View, table: Table, name: str) -> Field:
