@@ -250,11 +250,17 @@ def read_source(root: Path, name: str, projects: Projects, largest: int, problem
 
 
 def stored_files(session: Session) -> dict[str, SourceRow]:
-    return {
-        name: row
-        for name, row in SourceWriter(session).all().items()
-        if name not in (CONFIG_FILE, HELD_SOURCE) and not name.startswith((UPLOAD_PREFIX, REVISION_PREFIX))
-    }
+    return {name: row for name, row in SourceWriter(session).all().items() if _is_of_a_file(name)}
+
+
+def stored_file_names(session: Session) -> list[str]:
+    return list(filter(_is_of_a_file, SourceWriter(session).names()))
+
+
+def _is_of_a_file(source: str) -> bool:
+    return source not in (CONFIG_FILE, HELD_SOURCE) and not source.startswith(
+        (UPLOAD_PREFIX, REVISION_PREFIX)
+    )
 
 
 def content_digest(stored: SourceRow) -> str:

@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError
 
 from lore_engine.checks.changes import Changes
 from lore_engine.ingest.config import guard_lines, hides_anything
-from lore_engine.ingest.folder import stored_files
+from lore_engine.ingest.folder import stored_file_names
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost, secret_names
 from lore_engine.ingest.holds.register import HoldRegister, holds_in_force, releases
 from lore_engine.model.hold import Hold
@@ -69,7 +69,7 @@ def keep_up(
     names = [*map(_as_json, lost), *chain(*kept_rows(session, _secret_names, config).values())]
     record = SpareRecord(
         rules={"config": state.config or "", "calendars": state.calendars, "templates": state.templates},
-        files=tuple(stored_files(session) if files is None else files),
+        files=tuple(stored_file_names(session) if files is None else files),
         traces=tuple(Remembered(session).traces().values()),
         derived={
             key: audience_of(one).as_json() for key, one in Remembered(session).derived_secrets().items()

@@ -27,6 +27,7 @@ _NOTE_DATES = update(state).values(date_kinds=state.c.date_kinds.bitwise_or(bind
 _LAST_ID = select(func.coalesce(func.max(_c.id), 0))
 _TEMPLATES = select(sources.c.templates).where(sources.c.templates > "").distinct()
 _SOURCES = select(sources)
+_NAMES = select(sources.c.name)
 _IN_FILE = _SOURCES.where(sources.c.file == bindparam("file"))
 _SOURCE = select(sources).where(sources.c.key == bindparam("owner"))
 _DROP_SOURCE = delete(sources).where(sources.c.key == bindparam("owner"))
@@ -87,6 +88,9 @@ class SourceWriter:
 
     def in_file(self, file: str) -> dict[str, SourceRow]:
         return {row.name: row for row in map(SourceRow._make, self._session.rows(_IN_FILE, file=file))}
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._session.rows(_NAMES)]
 
     def templates_in_use(self) -> frozenset[str]:
         return frozenset(name for (names,) in self._session.rows(_TEMPLATES) for name in names.split())
