@@ -281,8 +281,8 @@ def count_links(
     if by_keys:
         ends = and_(c.subject.in_(KEYS), ~turned), and_(c.object.in_(KEYS), turned)
         party = union(*(meanings.where(IS_LINK, end) for end in ends)).subquery().c.party
-    else:
-        party = meanings.where(_IS_RELATION).distinct().subquery().c.party
+    else:  # SQLite groups a large table by sorting it, which takes half the time of its DISTINCT.
+        party = meanings.where(_IS_RELATION).group_by(*meanings.selected_columns).subquery().c.party
     return select(party, func.count()).group_by(party)
 
 
