@@ -15,6 +15,8 @@ from lore_engine.model.config import Config
 from lore_engine.model.secrecy import TierError
 
 _WINDOW = ("valid_from", "valid_until")
+_PLAIN = Frame("", "", Terms(relation=True))
+"""One for all tables, as claims that share their terms become rows faster."""
 
 Columns = dict[str, int]
 
@@ -29,7 +31,6 @@ class FactRows:
         self._faults, self._config = faults, config
         self._others = {name: index for name, index in columns.items() if name not in (*TRIPLE, *_WINDOW)}
         self._builder = ClaimBuilder(faults, Terms())
-        self._plain = Frame("", "", self._builder.relation_terms)
 
     def claims(self, block: Block) -> Iterator[Claim]:
         triple = [block.columns[self._columns[name]] for name in TRIPLE]
@@ -74,7 +75,7 @@ class FactRows:
     def _frames(self, block: Block, left_out: set[int]) -> list[Frame]:
         """Returns each row's dates and terms. Most rows repeat another's, so each combination is read once."""
         if not (self._others or self._by_row):
-            return [self._plain] * len(block.lines)
+            return [_PLAIN] * len(block.lines)
         frames, known = [], dict[tuple[str, ...], Frame]()
         rows = block.rows((*self._others.values(), *self._by_row.values()))
         for line, cells in zip(block.lines, rows, strict=True):
@@ -97,12 +98,12 @@ class FactRows:
 
     def _frame(self, fields: Fields) -> Frame:
         if confidence := fields.get("confidence"):
-            read_frame(self._builder, {"confidence": confidence}, self._plain.terms)
+            read_frame(self._builder, {"confidence": confidence}, _PLAIN.terms)
             if self._faults.settle("it is kept as text"):
                 frame = self._frame(without(fields, ["confidence"]))
                 qualifiers = (*frame.terms.qualifiers, ("confidence", str(confidence.value)))
                 return frame._replace(terms=replace(frame.terms, qualifiers=qualifiers))
-        return read_frame(self._builder, fields, self._plain.terms)
+        return read_frame(self._builder, fields, _PLAIN.terms)
 
     def _dates(self, block: Block, name: str, defaults: Sequence[str]) -> Sequence[str]:
         if name not in self._columns:
