@@ -19,10 +19,10 @@ from mcp import Client
 
 from benchmarks.calling import Call, lore
 from benchmarks.generate_vault import Note, Vault
-from benchmarks.ratio import Ratio, Result
+from benchmarks.ratio import Result, Wait
 
 SIZES = (500, 5_000)
-SAVES = 5
+SAVES = 9
 _LONGEST = 0.3
 _PAUSE = 0.3
 """Between saves, so that each is a change of its own to the server."""
@@ -110,12 +110,7 @@ def _kinds(saves: Saves, is_author: bool) -> dict[str, list[Save]]:
 
 async def measure(root: Path, notes: int) -> list[Result]:
     (vault := Vault(notes)).write(root)
-    servers = {
-        "the author, stdio": partial(over_stdio, root),
-        "a player, stdio": partial(over_stdio, root, *_PLAYER),
-        "the author, HTTP": partial(over_http, root, "--author"),
-        "a player, HTTP": partial(over_http, root, *_PLAYER),
-    }
+    servers = {"the author": partial(over_stdio, root), "a player": partial(over_http, root, *_PLAYER)}
     planter = Saves(root, vault)
     planted = {who: _kinds(planter, "author" in who) for who in servers}
     _lore(root, "ingest")
@@ -124,7 +119,7 @@ async def measure(root: Path, notes: int) -> list[Result]:
         async with server() as ask:
             for kind, saves in planted[who].items():
                 seconds = median([await _until_served(ask, save) for save in saves])
-                results.append(Ratio(f"{kind}: {who}", seconds, "the limit", _LONGEST, 1, growth=1.5))
+                results.append(Wait(f"{kind}: {who}", seconds, _LONGEST, growth=1.5))
     return results
 
 

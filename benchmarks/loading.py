@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.ratio import Figure, Ratio, Result, within_a_second
+from benchmarks.ratio import Figure, Ratio, Result, Wait
 from lore_engine import World
 
 MOST_MEGABYTES = 500
@@ -36,7 +36,7 @@ def measure(root: Path) -> Iterator[Result]:
         yield Ratio(f"Ingest, one line {edit}", ingest_alone(root), "fresh ingest", fresh, 0.05)
 
     tree = ingest_alone(_family_tree(root.parent / "tree"))
-    yield within_a_second(f"A family tree of {TREE_SIZE}, into a new store", tree)
+    yield Wait(f"A family tree of {TREE_SIZE}, into a new store", tree)
 
 
 def _one_line_edits(file: Path) -> Iterator[str]:

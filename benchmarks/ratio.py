@@ -42,11 +42,21 @@ class Ratio(NamedTuple):
         )
 
 
-Result = Figure | Ratio
+class Wait(NamedTuple):
+    """A time whose target is in seconds, since a person waits for it."""
+
+    measure: str
+    seconds: float
+    longest: float = 1
+    growth: float | None = None
+
+    @property
+    def figure(self) -> Figure:
+        met = self.seconds <= self.longest
+        return Figure(self.measure, duration(self.seconds), at_most=duration(self.longest), met=met)
 
 
-def within_a_second(measure: str, seconds: float) -> Figure:
-    return Figure(measure, duration(seconds), at_most="1 s", met=seconds <= 1)
+Result = Figure | Ratio | Wait
 
 
 def duration(seconds: float) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from benchmarks.ratio import Figure, Ratio, Result
+from benchmarks.ratio import Figure, Ratio, Result, Wait
 
 PAGE = Path(__file__).parents[1] / "docs" / "operations" / "performance.md"
 
@@ -41,9 +41,10 @@ def _cell(figure: Figure) -> str:
 def _growth(*alike: Result) -> str:
     """For one measure in two worlds, of which the second is ten times the first."""
     match alike:
-        case Ratio() as small, Ratio() as large if large.growth:
-            drift = large.baseline_seconds / small.baseline_seconds if large.has_fixed_baseline else 1
-            grown = large.seconds / (small.seconds * drift)
+        case (Ratio() | Wait() as small, Ratio() | Wait() as large) if large.growth:
+            grown = large.seconds / small.seconds
+            if isinstance(large, Ratio) and large.has_fixed_baseline:
+                grown /= large.baseline_seconds / small.baseline_seconds
             return _marked(f"{grown:.3g}× (at most {large.growth:g}×)", grown <= large.growth)
     return ""
 

@@ -11,7 +11,7 @@ from mcp import Client
 
 from benchmarks.calling import BARE, NOTHING, Call, lore, side_by_side, timed
 from benchmarks.loading import ingest_alone
-from benchmarks.ratio import Ratio, Result, within_a_second
+from benchmarks.ratio import Ratio, Result, Wait
 from lore_engine import World
 
 TEMPLATES = 50
@@ -68,7 +68,7 @@ async def measure(root: Path, entities: int) -> list[Result]:
         Ratio("The first such list of a process", first, "no-op call", nothing),
     ]
     reload = _reload(root.parent / "many")
-    return [*ratios, within_a_second(f"Reloading {TEMPLATES} templates, one changed", reload)]
+    return [*ratios, Wait(f"Reloading {TEMPLATES} templates, one changed", reload)]
 
 
 async def _after_writes(ours: Client, listings: list[Call]) -> float:
