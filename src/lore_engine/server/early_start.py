@@ -1,6 +1,5 @@
 """Serves a saved greeting at once, and loads the engine behind it. Loading takes half as long again as the SDK does."""
 
-import gc
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
@@ -59,7 +58,6 @@ class EarlyStart:
         if self._closed.is_set():
             return
         client = await anyio.to_thread.run_sync(self._load)
-        gc.freeze()  # As the entry point does after its own imports.
         if self._greeted:
             client.was_greeted(self._greeted, self._greeting)
         async with client.service.running():

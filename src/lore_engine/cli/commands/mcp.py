@@ -1,5 +1,6 @@
 """`lore mcp`. It imports no engine, so that a client can be greeted before that is loaded."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,8 +30,11 @@ def mcp(
     viewer = options.viewer_from(character, at, tier, upto, author)
 
     def load() -> "OneClient":
+        gc.disable()  # As the entry point does for its own imports.
         from lore_engine.cli.commands.serve import open_for_one_client
 
+        gc.freeze()
+        gc.enable()
         return open_for_one_client(context, world, viewer, groups)
 
     folder = world or context.obj or Variable.LORE_WORLD.text
