@@ -10,7 +10,7 @@ from lore_engine.export.contents import ExportContents
 from lore_engine.queries.memory_graph import graph_lines
 from lore_engine.store.session import batches
 
-_LINES_AT_ONCE = 50_000
+_LINES_AT_ONCE = 20_000
 
 
 def as_file(contents: ExportContents) -> Iterator[str]:

@@ -67,7 +67,8 @@ def export(
         snapshot, viewer, exporter = opened
         contents = ExportContents(snapshot, root)
         sizes = destination.export(contents, exporter, out, dry_run)
-        contents.notes += left_out(snapshot)
+        with snapshot.sorting_much():
+            contents.notes += left_out(snapshot)
     counts = {"entities": 0} | +contents.counts
     if as_json:
         listed = {"names": contents.names} if dry_run else {}
