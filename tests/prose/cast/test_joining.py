@@ -87,6 +87,23 @@ def test_a_married_name_is_joined_unless_it_is_a_twist():
     assert len(cast_of(twist).questions) == 1
 
 
+def test_a_surname_may_be_a_word_for_a_place():
+    text = 'Mira Vale came on the tide. / "No," said Mira.'
+    assert (used(text), used(text, "Location")) == ([["Mira", "Mira Vale"]], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ('"Go," said Holt. / Holt Farm was quiet.', "Holt Farm"),
+        ('"Go," said Holt. / They slept in Holt Wood.', "Holt Wood"),
+        ('"Go," said Mr. Holt. / Then Holt nodded. / Holt Wood was dark.', "Holt Wood"),
+    ],
+)
+def test_a_place_may_be_named_after_someone(text, place):
+    assert used(text, "Location") == [[place]]
+
+
 def test_invented_names_get_their_types_and_genders():
     text = """Ysolde drew her knife, for Kael'thas had come. / "Run," said Ysolde, and she ran.
     / Kael'thas shook his head. They rode to Dunmarrow, where the Ashen Guild met, and slept in Dunmarrow.

@@ -44,6 +44,8 @@ place_words: >-
   lake lane lodge manor market marsh marshes mill moor mount mountain mountains ocean palace park parsonage pass peak
   place plain plains point pond port priory province quay reach realm rectory ridge river road row school sea shore slope square
   station street tavern temple terrace theatre tower town vale valley village wood woods yard
+# The place words that are as often surnames.
+place_surnames: church downs field fields ford glen grove heath hill lake lane marsh moor pond shore temple vale wood woods
 estates: abbey castle court grange hall house manor park
 group_words: >-
   academy alliance army assembly association band bank board brigade brotherhood circle clan club commission committee company

@@ -18,9 +18,13 @@ def kinds_of(names: Sequence[Name]) -> dict[str, str]:
     names = [name for name in names if not (_is_no_name(name) or _runs_on(name, uses))]
     kinds = {name.usage.name: kind for name in names if (kind := _shown_by(name))}
     surnames = {name.parts[-1] for name in names if name.title.word and kinds.get(name.usage.name) == PERSON}
+    alone = (name for name in names if not name.is_full and kinds.get(name.usage.name) == PERSON)
+    givens = {name.parts[0] for name in alone if not takes_article(name)} - surnames
     for name in names:
         if _is_a_family(name, surnames):
             kinds[name.usage.name] = GROUP
+        elif kinds.get(name.usage.name) == PLACE and _has_a_place_for_surname(name, givens):
+            kinds[name.usage.name] = PERSON
         elif kinds.get(name.usage.name) == PLACE and _only_seems_a_place(name, surnames):
             del kinds[name.usage.name]
     for _ in range(2):  # `Mr. Holt` vouches for `Corin Holt`, and that for `Corin`.
@@ -82,6 +86,14 @@ def _only_seems_a_place(name: Name, surnames: Set[str]) -> bool:
     """People look at Ann Reed, and walk in the Reed orchard."""
     word = name.parts[-1]
     return word in surnames and word not in words("place_words") and (name.is_full or takes_article(name))
+
+
+def _has_a_place_for_surname(name: Name, givens: Set[str]) -> bool:
+    """Whether a name is like `Mira Vale`, where nobody goes, in a book that has a Mira."""
+    is_visited = name.usage.cues[Cue.LOCATES] * 3 >= name.usage.count
+    if len(name.parts) != 2 or name.title.word or is_visited or takes_article(name):
+        return False
+    return name.parts[0] in givens and name.parts[1] in words("place_surnames")
 
 
 def _shown_by(name: Name) -> str | None:
