@@ -90,6 +90,43 @@ def test_a_site_replaces_no_file_or_folder(run, out):
     assert (run("site").code, (out / "index.html").read_text()) == (1, "Mine")
 
 
+def files_of(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_site_replaces_its_earlier_self_and_leaves_no_page_of_it(run, export, out):
+    assert run("site").code == 0
+    assert (out / "entity-vex.html").exists()
+    assert run("site", "--tier=public").code == 0
+    assert files_of(out) == files_of(export("site", "fresh", "--tier=public"))
+
+
+def test_a_site_is_replaced_around_clutter_and_missing_files(run, out):
+    assert run("site").code == 0
+    for folder in (out, out / "static"):
+        (folder / ".DS_Store").write_text("Icons")
+    before = files_of(out)
+    (out / "index.html").unlink()
+    assert (run("site").code, files_of(out)) == (0, before)
+
+
+@pytest.mark.parametrize("name", ["index.html", "CNAME", "static/mine.css", "maps/fen.png"])
+def test_a_site_with_a_file_of_the_users_is_left_alone(run, out, name):
+    assert run("site").code == 0
+    (out / name).parent.mkdir(exist_ok=True)
+    (out / name).write_text("Mine")
+    before, outcome = files_of(out), run("site", "--tier=public")
+    assert (outcome.code, name in outcome.err, files_of(out)) == (1, True, before)
+
+
+def test_a_site_is_not_replaced_by_another_format_or_without_its_record(run, desk, out):
+    assert run("site", "--tier=public").code == 0
+    before = files_of(out)
+    assert run("bible").code == 1
+    shutil.rmtree(desk.root / ".lore" / "exports")
+    assert (run("site").code, files_of(out)) == (1, before)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no named pipes in folders")
 def test_a_link_or_a_pipe_is_no_way_round(run, lore, desk, out, tmp_path):
     (novel := tmp_path / "novel.yaml").write_text("Mine")

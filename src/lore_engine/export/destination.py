@@ -8,7 +8,13 @@ from pathlib import Path
 
 from lore_engine.export.contents import ExportContents
 from lore_engine.export.registry import Exporter
-from lore_engine.export.replacement import check_replaceable, keep_copy_if_unrecorded, record
+from lore_engine.export.replacement import (
+    check_replaceable,
+    clear_for,
+    earlier_files,
+    keep_copy_if_unrecorded,
+    record,
+)
 from lore_engine.export.staging import staged
 from lore_engine.formats.registry import format_of
 from lore_engine.ingest.disk import names_in
@@ -29,6 +35,8 @@ def export(contents: ExportContents, exporter: Exporter, out: Path | None, dry_r
             with staged(target) as staging:
                 sizes = _write(staging, pieces)
                 keep_copy_if_unrecorded(contents, target, staging)
+                if exporter.replaces_folder:
+                    clear_for(contents.root, target, staging)
             if target.is_file():
                 record(contents.root, target)
         else:
@@ -45,7 +53,7 @@ def _pieces(
     names_a_file = target and target.suffix.lower() in exporter.suffixes and not target.is_dir()
     if exporter.as_folder and not names_a_file:
         if target:
-            _check_folder(contents.root, target)
+            _check_folder(contents.root, target, exporter)
         return exporter.as_folder(contents)
     assert exporter.as_file is not None
     if target:
@@ -86,9 +94,11 @@ def check_file(root: Path, config: Config, target: Path) -> None:
             )
 
 
-def _check_folder(root: Path, target: Path) -> None:
+def _check_folder(root: Path, target: Path, exporter: Exporter) -> None:
     """Refuses a folder that is in use. One inside a world is safe: its lore.yaml makes it another world."""
-    if target.exists() and (not target.is_dir() or names_in(target)):
+    if exporter.replaces_folder and target.is_dir():
+        earlier_files(root, target)
+    elif target.exists() and (not target.is_dir() or names_in(target)):
         raise BadValueError(
             f"{target} exists already, and is never overwritten; name a new or an empty folder"
         )

@@ -24,6 +24,8 @@ class Exporter(NamedTuple):
     """Whether the format is for handing out, and so must not hold the author's secrets by default."""
     recognise: Callable[[ExportContents, Iterator[str]], bool] | None = None
     """Tells from a file's lines whether they are just as `as_file` writes them."""
+    replaces_folder: bool = False
+    """Whether it may take the place of its own earlier folder, as a site that is published again does."""
 
 
 EXPORTERS = {
@@ -34,7 +36,7 @@ EXPORTERS = {
     "graphml": Exporter(graphml.as_file, recognise=graphml.recognise),
     "lorebook": Exporter(lorebook.as_file, needs_viewer=True, recognise=lorebook.recognise),
     "bible": Exporter(as_folder=bible.as_folder),
-    "site": Exporter(as_folder=whole_site.as_folder, needs_viewer=True),
+    "site": Exporter(as_folder=whole_site.as_folder, needs_viewer=True, replaces_folder=True),
 }
 
 

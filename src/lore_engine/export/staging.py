@@ -28,11 +28,17 @@ def staged(target: Path) -> Iterator[Path]:
         yield (staging := folder / target.name)
         with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
             list(threads.map(_sync, filter(Path.is_file, [staging, *staging.rglob("*")])))
-        if target.is_dir():  # It is empty, but it may be where someone's shell is, so it stays.
-            for path in list(staging.iterdir()):
-                move(path, target / path.name)
-        else:
-            move(staging, target)
+        _move_into_place(staging, target)
+
+
+def _move_into_place(source: Path, target: Path) -> None:
+    if (
+        target.is_dir()
+    ):  # It looks empty, but it may hold clutter or be where someone's shell is, so it stays.
+        for path in list(source.iterdir()):
+            _move_into_place(path, target / path.name)
+    else:
+        move(source, target)
 
 
 def _sync(path: Path) -> None:

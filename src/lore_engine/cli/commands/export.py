@@ -27,9 +27,7 @@ def export(
     name: Annotated[str, typer.Option("--format", help="yaml, memory, graphml, lorebook, site or bible.")],
     out: Annotated[
         Path | None,
-        typer.Option(
-            help="The file to write; a new folder for a site or a bible, or for yaml without .yaml."
-        ),
+        typer.Option(help="The file to write; a folder for a site or a bible, or for yaml without .yaml."),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would go out; write nothing.")
@@ -96,7 +94,8 @@ def _by_chapter(root: Path, viewer: Viewer) -> Iterator[tuple[Snapshot, Viewer, 
     with export_engine(root, readers, "exported") as engine, progress_bar() as progress:
         site = SiteByChapter(engine.views, resolve_viewer(engine, viewer), progress)
         with engine.views.snapshot() as authors:
-            yield authors, readers if viewer.is_author else site.viewer, Exporter(as_folder=site.as_folder)
+            exporter = exporter_for("site")._replace(as_folder=site.as_folder)
+            yield authors, readers if viewer.is_author else site.viewer, exporter
 
 
 def _list(names: list[str], sizes: dict[str, int]) -> None:
