@@ -41,5 +41,5 @@ def init(
     if proposal.summary:
         advice = "Look it over, above all what is secret"
     else:
-        advice = "Put notes, YAML or CSV files beside it (it shows how)"
+        advice = "Keep your notes, YAML or CSV files beside it (it shows how)"
     say(f"Wrote {config}.\n{advice}, then run `lore ingest`.")
