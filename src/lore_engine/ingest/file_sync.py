@@ -169,19 +169,16 @@ class FileSync:
     def _sync_all(self, readable: Collection[str], stored: dict[str, SourceRow]) -> None:
         sizes = {name: size_of(path_of(self._root, name)) for name in readable}
         self._bytes_in_all = sum(sizes.values())
-        new = {
-            name: size for name, size in sizes.items() if name not in stored and self._doubts.is_clear(name)
-        }
-        if is_bulk(new.values()):
-            # The others go first, as one of them may have to give up its id to a new namesake.
-            self._sync_each({name: size for name, size in sizes.items() if name not in new}, stored)
-            loaded = self._load_in_bulk(new)
-            for name, problems in loaded.items():
+        # Known files go first, as one of them may have to give up its id to a new namesake.
+        self._sync_each({name: size for name, size in sizes.items() if name in stored}, stored)
+        new = {name: size for name, size in sizes.items() if name not in stored}
+        clear = {name: size for name, size in new.items() if self._doubts.is_clear(name)}
+        if is_bulk(clear.values()):
+            for name, problems in self._load_in_bulk(clear).items():
                 self._report.read.append(name)
                 self._report.problems += problems.all()
-                self._bytes_done += sizes[name]
-            sizes = {name: size for name, size in new.items() if name not in loaded}
-        self._sync_each(sizes, stored)
+                self._bytes_done += new.pop(name)
+        self._sync_each(new, stored)
 
     def _sync_each(self, sizes: Mapping[str, int], stored: dict[str, SourceRow]) -> None:
         # Large tables of facts go last, when the entities that they name are already there to bind to.
