@@ -44,5 +44,6 @@ def test_workers_save_the_site_that_one_process_does(save):
     assert save(Viewer(tier="public"), cores=2) == (alone, 0)
 
 
-def test_a_write_during_the_export_reaches_no_page(save):
+def test_a_write_during_the_export_reaches_no_page(save, caplog):
     assert save(AUTHOR, cores=1) == save(AUTHOR, cores=2, meanwhile={"more.yaml": "entities: [{name: Cole}]"})
+    assert caplog.text.count("A second process failed") == 1

@@ -127,8 +127,9 @@ def test_files_that_join_a_filled_store(tmp_path, in_bulk):
     assert "large.csv" in taken
 
 
-def test_a_public_namesake_of_a_secret_note(tmp_path, in_bulk):
-    first = {"lore.yaml": "", "GM/Quill.md": "A spy.", "Inn.md": "[[Quill]] drinks here."}
+@pytest.mark.parametrize("secret", ["A spy.", "A spy, in the longer of the two notes."])
+def test_a_public_namesake_of_a_secret_note(tmp_path, in_bulk, secret):
+    first = {"lore.yaml": "", "GM/Quill.md": secret, "Inn.md": "[[Quill]] drinks here."}
     expected = ingested(tmp_path / "apart", first, {"Quill.md": "Quill bakes rye."})
     in_bulk()
     assert ingested(tmp_path / "together", first, {"Quill.md": "Quill bakes rye."}) == expected
@@ -143,7 +144,7 @@ def test_the_sample_world(tmp_path, in_bulk):
 
 
 @pytest.mark.parametrize("failure", ["absent", "killed"])
-def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, failure):
+def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, caplog, failure):
     files, read, received = random_files(4), worker.Worker.read, []
     expected = ingested(tmp_path / "apart", files)
     taken = in_bulk(with_worker=True)
@@ -161,19 +162,25 @@ def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, f
         monkeypatch.setattr(worker.Worker, "read", dying)
     assert ingested(tmp_path / "together", files) == expected
     assert ("0.yaml" in taken, len(received)) == ((True, 0) if failure == "absent" else (False, 1))
+    assert caplog.text.count("A second process failed") == 1
 
 
 @pytest.mark.sqlite_only
 def test_the_worker_runs_neither_the_users_script_again_nor_a_module_in_their_folder(tmp_path):
     script = (
+        "import os, sys\n"
         "from lore_engine import World\n"
         "from lore_engine.ingest.bulk import load\n"
+        "sys.path.insert(0, os.getcwd())\n"  # As `python -m` does.
         "load.LARGE_FILE = load.WORTH_A_WORKER = 0\n"
         "load.can_use_worker, load.ParcelReader.read, load.Loader.load = lambda: True, None, None\n"
         "print('started', file=open('log', 'a'), flush=True)\n"
         "print(World.open('.').ingest()['claims_added'])\n"
     )
-    world = {"lore.yaml": "", "facts.csv": HEADER + "Ann,KNOWS,Bo,,\n", "queue.py": "raise SystemExit"}
+    world = {"lore.yaml": "", "facts.csv": HEADER + "Ann,KNOWS,Bo,,\n"}
+    world |= dict.fromkeys(
+        ("queue.py", "sitecustomize.py"), "print('run', file=open('log', 'a'), flush=True)"
+    )
     write(tmp_path, {"script.py": script} | {f"world/{name}": text for name, text in world.items()})
     command = [sys.executable, tmp_path / "script.py"]
     assert subprocess.check_output(command, cwd=tmp_path / "world", text=True) == "1\n"

@@ -3,6 +3,7 @@
 It is a plain child with pipes. `multiprocessing` would either fork a server's threads, or run the user's script again.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -11,9 +12,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+_OUR_HOME = Path(__file__).resolve().parents[2]
+
+log = logging.getLogger("lore")
+
 
 class WorkerError(Exception):
     """The worker could not be started, or has stopped. What it was given can be done without it."""
+
+    def warn(self) -> None:
+        log.warning("A second process failed (%r), so this one does its work, more slowly.", self.__cause__)
 
 
 def usable_cores() -> int:
@@ -23,19 +31,24 @@ def usable_cores() -> int:
     return cores if is_python and not getattr(sys, "frozen", False) else 1
 
 
+def _import_path() -> str:
+    """Returns this process's, less the current folder, which may be anybody's world. -P keeps that from coming back."""
+    unwanted = {Path.cwd().resolve()} - {_OUR_HOME}
+    entries = (entry for entry in sys.path if entry and isinstance(entry, str))
+    return os.pathsep.join(entry for entry in entries if Path(entry).resolve() not in unwanted)
+
+
 class Child:
     """The process, which reads its standard input and answers on its standard output. Call `close`."""
 
     def __init__(self, module: str) -> None:
-        # -P keeps the current folder, which may be anybody's world, from being searched for modules.
-        path = os.pathsep.join(entry for entry in sys.path if entry and isinstance(entry, str))
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", module],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": path},
+                env=os.environ | {"PYTHONPATH": _import_path()},
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager
 from queue import SimpleQueue
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ def pages_by_workers(contents: ExportContents, crawl: Crawl) -> Iterator[tuple[A
             idle.put(child)
 
     # The children are ended first, so that no thread goes on waiting for one.
-    with suppress(WorkerError), ThreadPoolExecutor(count) as threads, ExitStack() as children:
+    with _warning_of_failure(), ThreadPoolExecutor(count) as threads, ExitStack() as children:
         for _ in range(count):
             idle.put(child := children.enter_context(closing(Child(__name__))))
             child.send(site)
@@ -69,6 +69,14 @@ def pages_by_workers(contents: ExportContents, crawl: Crawl) -> Iterator[tuple[A
             addresses.images |= rendered.images
             yield from zip(asked.popleft()[0], rendered.pages, strict=True)
     addresses.waiting.extendleft(reversed([address for batch, _ in asked for address in batch]))
+
+
+@contextmanager
+def _warning_of_failure() -> Iterator[None]:
+    try:
+        yield
+    except WorkerError as error:
+        error.warn()
 
 
 def _serve() -> None:

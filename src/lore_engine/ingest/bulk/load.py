@@ -124,15 +124,18 @@ class BulkLoad:
                 self._write(lot)
         except (BadSourceError, WorkerError) as error:
             self._derived.forget_bindings()
-            if isinstance(error, WorkerError):
+            if isinstance(error, WorkerError) and self._worker:
+                error.warn()
                 self.close()
         self._bytes_done += sum(source.size for source in lot.sources.values())
 
     def _reader_for(self, size: int) -> ParcelReader | Worker:
         if self._may_start_worker and size >= WORTH_A_WORKER:
             self._may_start_worker = False
-            with suppress(WorkerError):
+            try:
                 self._worker = Worker(self._session.state())
+            except WorkerError as error:
+                error.warn()
         return self._worker or self._reader
 
     def _write(self, lot: _Lot) -> None:
