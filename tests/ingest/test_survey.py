@@ -14,6 +14,7 @@ from lore_engine.ingest.doubts import Occasion
 from lore_engine.ingest.folder import stored_files
 from lore_engine.store.scan.telling import every_mention
 from tests.length import mostly_long
+from tests.secrets.players import sees
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -152,3 +153,26 @@ def test_it_does_not_undo_what_another_process_read_while_it_waited_for_the_lock
     monkeypatch.setattr(writer, "ingest", ingest_after_another)
     (desk.root / "Tam.md").write_text("A ferryman, and old.")
     assert not desk.world.viewed_as(tier="public").call("entity_context", name="Vex")["found"]
+
+
+SPY = "entities: [{name: Vex Orsk, secret: true}, {name: Inn, observations: [Vex Orsk drinks cider.]}]"
+MORE = {"more.yaml": "entities: [{name: Mill, observations: [Vex Orsk buys flour., Tam Reed buys rye.]}]"}
+
+
+def test_names_from_a_write_that_was_rolled_back_are_not_kept(build, monkeypatch):
+    desk = build(SPY)
+    names = [{"name": "Tam Reed", "secret": True}, {"name": "Nib", "aliases": ["Vex Orsk"]}]
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("lore_engine.ingest.loader.recheck", lambda *_: 1 / 0)
+        desk.call("record_facts", entities=names)
+    assert not desk.call("entity_context", name="Nib")["found"]
+    desk.write(MORE)
+    assert (sees(desk.world, "flour"), sees(desk.world, "rye")) == (False, True)
+
+
+def test_a_secret_name_that_another_process_recorded_hides_what_is_saved_next(build):
+    desk = build(SPY)
+    with World.open(desk.root) as other:
+        other.call("record_facts", entities=[{"name": "Tam Reed", "secret": True}])
+    desk.write(MORE)
+    assert (sees(desk.world, "rye"), sees(desk.world, "mill")) == (False, True)

@@ -1,6 +1,7 @@
 """A server never answers a player from a file that was made secret before the call, however shortly before."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -47,6 +48,35 @@ def test_a_folder_given_a_secret_name(desk):
 def test_a_note_changed_through_a_hard_link_from_outside(desk, tmp_path_factory):
     os.link(desk.root / "People/Quill.md", outside := tmp_path_factory.mktemp("outside") / "Quill.md")
     outside.write_text(SECRET)
+    assert not sees(desk.world)
+
+
+def test_a_note_in_a_folder_that_was_moved_in_whole(desk, tmp_path_factory):
+    (outside := tmp_path_factory.mktemp("outside") / "Town").mkdir()
+    (desk.root / "People").rename(outside / "People")
+    assert not sees(desk.world)
+    outside.rename(desk.root / "Town")
+    desk.world.ingest()
+    assert sees(desk.world)
+    (desk.root / "Town/People/Quill.md").write_text(SECRET)
+    assert not sees(desk.world)
+
+
+def test_a_note_that_a_link_leads_to_in_a_hidden_folder(desk):
+    (desk.root / ".kept").mkdir()
+    (desk.root / "People/Quill.md").rename(target := desk.root / ".kept/Quill.md")
+    (desk.root / "People/Quill.md").symlink_to(target)
+    assert sees(desk.world)
+    target.write_text(SECRET)
+    assert not sees(desk.world)
+
+
+def test_a_note_saved_after_the_queue_of_notices_has_filled(desk):
+    if not (limit := Path("/proc/sys/fs/inotify/max_queued_events")).exists():
+        pytest.skip("this system has no such queue")
+    for number in range(int(limit.read_text())):
+        (desk.root / f".busy{number % 2}").touch()  # Like notices in a row would count as one.
+    (desk.root / "People/Quill.md").write_text(SECRET)
     assert not sees(desk.world)
 
 

@@ -10,12 +10,15 @@ import pytest
 from lore_engine import LoreError
 from lore_engine.engine import Engine
 from lore_engine.ingest.doubts import Occasion
+from lore_engine.model.binding import entity_key
 from lore_engine.model.secrecy import AUTHOR, Viewer
 from lore_engine.store.read.passages import ProseReader
+from lore_engine.store.write.bindings import BindingWriter
 from lore_engine.store.write.sources import SourceWriter
+from lore_engine.store.write.touched import touched_since
 from lore_engine.tools.registry import Toolbox
-from lore_engine.view.search.corpus import passages
-from lore_engine.view.snapshot import Views
+from lore_engine.view.search.corpus import details, passages
+from lore_engine.view.snapshot import Views, stored_config
 from lore_engine.web import render
 from lore_engine.web.addresses import Address, Served
 from lore_engine.web.pages.registry import content_for
@@ -192,6 +195,30 @@ def test_every_entity_that_any_viewer_finds_changed_is_touched(desk, seed):
                     assert changed <= reader.touched_since(generation), (step, viewer)
                     earlier[reader.outlook] = reader.generation(), now
             author.change()
+
+
+def test_a_value_joins_a_players_texts_once_it_no_longer_names_a_secret(build):
+    desk = build(
+        "entities: [{name: Raven, secret: true}, {name: Cyra, observations: [Lives at Raven Hill.]}]"
+    )
+
+    def texts():
+        with desk.world._engine.views.snapshot(Viewer(tier="public")) as snapshot:
+            return len(details(snapshot.view()))
+
+    before = texts()
+    desk.write({"places.yaml": "entities: [{name: Raven Hill}]"})
+    assert (before, texts()) == (0, 1)
+
+
+def test_moving_values_touches_the_entity_that_they_leave_and_the_one_that_they_join(build):
+    store = build("entities: [{name: Cyra, observations: [Sells wool.]}, Esker]").world._engine._store
+    with store.writing() as session:
+        setting, generation = stored_config(session).setting().id, session.generation()
+        old, new = (entity_key(setting, name) for name in ("cyra", "esker"))
+        assert BindingWriter(session).move_values(old, old, new)
+    with store.reading() as session:
+        assert touched_since(session, generation) == {old, new}
 
 
 @pytest.mark.parametrize("viewer", VIEWERS, ids=str)
