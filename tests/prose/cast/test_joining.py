@@ -87,6 +87,10 @@ def test_a_married_name_is_joined_unless_it_is_a_twist():
     assert len(cast_of(twist).questions) == 1
 
 
+def test_an_aunt_with_an_uncommon_name_is_listed():
+    assert used("Aunt Lettice poured the tea.") == [["Aunt Lettice"]]
+
+
 def test_a_surname_may_be_a_word_for_a_place():
     text = 'Mira Vale came on the tide. / "No," said Mira.'
     assert (used(text), used(text, "Location")) == ([["Mira", "Mira Vale"]], [])

@@ -110,7 +110,8 @@ def _is_worth_listing(company: Company, character: Character, least: int) -> boo
     name = character.names[0]
     if character.known or character.titles:
         return character.count > 0
-    if len(character.names) == 1 and not name.is_full and not given_names.is_given(company, name):
+    is_bare = len(character.names) == 1 and not (name.is_full or name.title.word)
+    if is_bare and not given_names.is_given(company, name):
         return character.cues[Cue.SPEAKS] + character.cues[Cue.ACTS] > 1  # Else it is only the family's name.
     return character.count >= least
 
