@@ -1,12 +1,17 @@
 import json
 import sys
+from contextlib import closing
 
 import anyio
 import mcp_types as types
 import pytest
 from mcp import Client, StdioServerParameters
 
+from lore_engine.engine import Engine
 from lore_engine.server.greeting import GREETING_FILE, saved_greeting
+from lore_engine.server.one_client import OneClient
+from lore_engine.server.service import Service
+from lore_engine.tools.registry import Toolbox
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -77,3 +82,29 @@ def test_a_wrong_greeting_is_corrected_and_no_player_gets_one(greeted):
     players, first, corrected = anyio.run(talk)
     assert (first, corrected) == (tools[:1], tools)
     assert len(players) > 1
+
+
+def names_after_saving(engine):
+    """Has a server save its greeting, and returns the tools that the next start would list from it."""
+    OneClient(Service(engine.root, Toolbox.of()))._save(engine, None)
+    greeting = saved_greeting(engine.root, None)
+    return greeting and [tool["name"] for tool in greeting.tools]
+
+
+def test_no_greeting_is_saved_while_a_template_waits_to_come_into_force(desk):
+    template = "template: heist\nfields: [{name: loot, type: text}]\ntools:\n  - list_heists\n"
+    guarded = "  - {name: get_heist, min_tier: inner}\n"
+    heists = "template: heist\ninstances: [{id: mint, loot: gold}]"
+    files = {
+        "lore.yaml": "tiers: [[inner]]",
+        "templates/heist.yaml": template + guarded,
+        "heists.yaml": heists,
+    }
+    assert desk.write(files)["errors"] == []
+    with closing(Engine(desk.root)) as engine:
+        engine.freshness.serve()
+        assert "get_heist" in names_after_saving(engine)
+        (desk.root / "templates" / "heist.yaml").write_text(template)
+        assert names_after_saving(engine) is None
+        engine.freshness.ingest()
+        assert "get_heist" not in names_after_saving(engine)

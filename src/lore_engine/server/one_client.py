@@ -62,6 +62,8 @@ class OneClient:
             return
         if basis := basis_of(root, groups):  # It predates the reading, so that a change meanwhile voids it.
             engine.freshness.catch_up()
+            if engine.freshness.is_settling:  # A changed template may not be in force yet.
+                return
             listed = engine.listed(tools)
             entries = [
                 one.model_dump(mode="json", by_alias=True, exclude_none=True)

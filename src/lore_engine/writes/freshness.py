@@ -62,6 +62,11 @@ class Freshness:
             return self._ingest(Occasion.ASKED, progress)
 
     @property
+    def is_settling(self) -> bool:
+        """Whether the last ingest left a file to be looked at again, as it may still have been being saved."""
+        return self._settling is not None
+
+    @property
     def has_settled(self) -> bool:
         """Whether a file that was withheld has now been still for long enough."""
         return self._settling is not None and self._settling <= milliseconds()
