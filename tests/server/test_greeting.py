@@ -108,3 +108,13 @@ def test_no_greeting_is_saved_while_a_template_waits_to_come_into_force(desk):
         assert names_after_saving(engine) is None
         engine.freshness.ingest()
         assert "get_heist" not in names_after_saving(engine)
+
+
+def test_a_greeting_is_saved_again_if_only_the_store_has_changed(build):
+    desk = build(LORE, kin_yaml="facts: [{subject: Ann, relation: PARENT_OF, object: Bea}]")
+    desk.write({"kin.yaml": "facts: [{"})
+    with closing(Engine(desk.root)) as engine:
+        with_the_last_good_version = names_after_saving(engine)
+        with engine.writer.locked() as session:
+            engine.writer.rebuild(session)
+        assert names_after_saving(engine) == list(engine.listed(Toolbox.of())) != with_the_last_good_version

@@ -58,7 +58,7 @@ class OneClient:
     def _save(self, engine: Engine, groups: str | None) -> None:
         root, tools = engine.root, self.service.tools
         # A manuscript beside the folder, or a plugin's calendar, could change without changing the basis.
-        if original_of(root) or engine.freshness.calendars or saved_greeting(root, groups):
+        if original_of(root) or engine.freshness.calendars:
             return
         if basis := basis_of(root, groups):  # It predates the reading, so that a change meanwhile voids it.
             engine.freshness.catch_up()
@@ -72,5 +72,6 @@ class OneClient:
             greeting = Greeting(
                 basis, list(self.handlers), instructions_for(tools), entries, tools_digest(listed)
             )
-            with suppress(OSError):
-                write_local(root, GREETING_FILE.name, json.dumps(greeting._asdict()))
+            if greeting != saved_greeting(root, groups):
+                with suppress(OSError):
+                    write_local(root, GREETING_FILE.name, json.dumps(greeting._asdict()))
