@@ -78,7 +78,7 @@ def test_the_check_of_wheels_names_the_package_and_system_that_lack_one(clone):
         ("Darwin", "x86_64", "semantic", "no build for Intel Macs"),
         ("Darwin", "arm64", "semantic", "no build for macOS before 14"),
         ("Windows", "ARM64", "postgres", "no build for Windows on Arm"),
-        ("Windows", "ARM64", "llm", 'pip install ".[llm]"'),
+        ("Windows", "ARM64", "llm", 'in a clone as ".[llm]"'),
     ],
 )
 def test_nobody_is_told_to_install_an_extra_that_they_cannot(monkeypatch, system, machine, extra, advice):

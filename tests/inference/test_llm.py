@@ -117,9 +117,9 @@ def test_a_bad_setting_is_named(llm, monkeypatch, name, value, fix):
     assert KEY not in str(failure.value)
 
 
-def test_a_missing_extra_gives_the_install_command(llm, monkeypatch):
+def test_a_missing_extra_says_what_to_install(llm, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(EndpointError, match=r'pip install "\.\[llm\]"'):
+    with pytest.raises(EndpointError, match=r'in a clone as "\.\[llm\]"'):
         hello()
 
 

@@ -71,7 +71,7 @@ def needs_extra(what: str, extra: str) -> str:
         return f"{what} needs the `{extra}` extra, which has no build for {system}"
     return (
         f'{what} needs the `{extra}` extra; install Lore Engine again as "lore-engine[{extra}] @ WHEEL_OR_URL", '
-        f'or in a clone run: pip install ".[{extra}]"'
+        f'or in a clone as ".[{extra}]"'
     )
 
 
