@@ -43,6 +43,11 @@ def test_it_says_what_was_understood_and_what_is_secret(build, serve):
     assert client.get("/start?as=tier:public").status_code == 404
 
 
+def test_a_world_whose_only_secret_is_a_fact_is_not_said_to_have_none(build, serve):
+    client = serve(build("facts: [{subject: Ann, relation: KILLED, object: Bo, secret: true}]"))
+    assert "Secret facts are not counted here" in words_on(client.get("/start"))
+
+
 def test_a_button_proposes_a_books_cast(build, serve, desk):
     text = "Then Mr. Orr spoke to Miss Vale. “No,” said Miss Vale. “Yes,” said Mr. Orr.\n\n" * 6
     client = serve(build(config="chapters: [one.md]", one_md=text))
