@@ -6,7 +6,7 @@ import pytest
 
 from lore_engine import LoreError
 from lore_engine.ingest import doubts
-from tests.secrets.players import cloned, is_refused, sees
+from tests.secrets.players import cloned, is_refused, sees, told
 
 TOWN = {"lore.yaml": "", "Harbour.md": "Gulls nest on the mole."}
 INN = {"Inn.md": "[[Quill]] waters the cider."}
@@ -214,6 +214,24 @@ def test_each_save_starts_the_wait_again_and_the_rest_of_the_file_is_served_mean
     assert (sees(desk.world, "forger"), sees(desk.world, "gull")) == (False, True)
     desk.world.ingest()
     assert sees(desk.world, "forger")
+
+
+@pytest.mark.parametrize(
+    "saved", [{"cast.yaml": QUILL}, {"cast.csv": "name,trade\nQuill,forger\n"}, {"Quill.md": "A forger."}]
+)
+def test_a_new_file_about_someone_public_does_not_hide_them_meanwhile(desk, served, saved):
+    desk.write(INN | {"people.yaml": "entities: [{name: Quill, type: Person}]"})
+    before = told(desk.world, "forger", "cider")
+    served.save(saved)
+    assert told(desk.world, "forger", "cider") == before
+    served.wait(1100)
+    assert sees(desk.world, "forger")
+
+
+def test_a_new_file_that_marks_someone_public_hides_them_at_once(desk, served):
+    desk.write(INN | {"people.yaml": "entities: [Quill]"})
+    served.save({"cast.yaml": MARKED})
+    assert not sees(desk.world, "cider")
 
 
 def test_a_server_hides_at_once(desk, served):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
+from operator import attrgetter
 from pathlib import Path
 
 from lore_engine.ingest.holds.lost_names import LostName, keep_lost, read_lost
@@ -89,9 +90,8 @@ class Doubts:
             if said in wordings
         }
         added = self._store.shown_after(last_id)
-        self._withhold(
-            [claim for claim, said in added.items() if said not in shown and claim not in as_before]
-        )
+        new = {claim for claim, said in added.items() if said not in shown and claim not in as_before}
+        self._withhold(new - self._repeated_names(new, last_id))
         self._wait_for(source.name)
 
     def note_unchanged(self, name: str) -> None:
@@ -124,6 +124,14 @@ class Doubts:
         names = [one for one in namings.of(in_use) if one.predicate in (ID, NAME, ALIAS)]
         in_doubt = {one.entity for one in names if slug(one.text) in marked}
         return {one.claim for one in names if one.entity not in in_doubt}
+
+    def _repeated_names(self, new: set[int], last_id: int) -> set[int]:
+        """Returns the new claims that name an entity just as an older one does. To withhold those would hide it."""
+        entities = {touch.subject for touch in self._loader.sources.touches(new) if touch.predicate == ID}
+        names = [one for one in Namings(self._loader.session).of(entities) if not one.withheld]
+        saying = attrgetter("entity", "predicate", "text", "audience")
+        older = {saying(one) for one in names if one.claim <= last_id}
+        return {one.claim for one in names if saying(one) in older}
 
     def _is_unsettled(self, name: str) -> bool:
         if self._occasion is Occasion.STARTED:
