@@ -162,9 +162,10 @@ MORE = {"more.yaml": "entities: [{name: Mill, observations: [Vex Orsk buys flour
 def test_names_from_a_write_that_was_rolled_back_are_not_kept(build, monkeypatch):
     desk = build(SPY)
     names = [{"name": "Tam Reed", "secret": True}, {"name": "Nib", "aliases": ["Vex Orsk"]}]
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+    with monkeypatch.context() as patch:
         patch.setattr("lore_engine.ingest.loader.recheck", lambda *_: 1 / 0)
-        desk.call("record_facts", entities=names)
+        with pytest.raises(ZeroDivisionError):
+            desk.call("record_facts", entities=names)
     assert not desk.call("entity_context", name="Nib")["found"]
     desk.write(MORE)
     assert (sees(desk.world, "flour"), sees(desk.world, "rye")) == (False, True)
