@@ -60,7 +60,7 @@ def write(root, files):
 
 
 def ingested(root, *steps):
-    """The last report, and the store's rows but for the ids of claims, after each lot of files has come."""
+    """The last report, and the store's rows but for the ids of claims, after each group of files has come."""
     root.mkdir(exist_ok=True)
     with World.open(root) as world:
         for files in steps:

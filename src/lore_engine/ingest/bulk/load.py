@@ -27,7 +27,7 @@ LARGE_FILE = 2**19
 WORTH_A_WORKER = 2**22
 """In bytes. Less is read in the time that a process takes to start."""
 
-_LOT_BYTES = WORTH_A_WORKER
+_GROUP_BYTES = WORTH_A_WORKER
 
 
 class Pending(NamedTuple):
@@ -40,7 +40,7 @@ class Pending(NamedTuple):
     pieced: PiecedFile | None
 
 
-class _Lot(NamedTuple):
+class _Group(NamedTuple):
     """One large file or some small ones, by name, which are being read."""
 
     sources: dict[str, Source]
@@ -61,7 +61,7 @@ def seems_facts(path: Path) -> bool:
 
 
 class BulkLoad:
-    """Loads new files in lots. Until `finish`, bindings and indexes are incomplete, so no claim may change.
+    """Loads new files in groups. Until `finish`, bindings and indexes are incomplete, so no claim may change.
 
     A file that is not in `loaded` after that has left no trace. `progress` takes a name and the bytes done.
     """
@@ -75,7 +75,7 @@ class BulkLoad:
         self._worker: Worker | None = None
         self._may_start_worker = can_use_worker()
         self._files: list[Pending] = []
-        self._lot: _Lot | None = None
+        self._group: _Group | None = None
         self._bytes = self._bytes_done = self._lines = 0
         self.loaded: dict[str, Problems] = {}
         """The files that have gone in, each with its warnings."""
@@ -83,15 +83,15 @@ class BulkLoad:
     def add(self, file: Pending) -> None:
         is_large = len(file.data) >= LARGE_FILE or file.pieced is not None
         if self._files and (is_large or file.format.has_neighbours != self._files[0].format.has_neighbours):
-            self._start_lot()
+            self._start_group()
         self._files.append(file)
         self._bytes += len(file.data)
-        if is_large or self._bytes >= _LOT_BYTES:
-            self._start_lot()
+        if is_large or self._bytes >= _GROUP_BYTES:
+            self._start_group()
 
     def finish(self) -> None:
-        self._start_lot()
-        self._finish_lot()
+        self._start_group()
+        self._finish_group()
         self.close()
         self._indexes.finish()
         self._derived.remark(Revisions(self._session).marked_claims(self._first_id))
@@ -102,32 +102,32 @@ class BulkLoad:
             self._worker.close()
         self._worker, self._may_start_worker = None, False
 
-    def _start_lot(self) -> None:
-        """Has the files so far read, and meanwhile writes the lot before them."""
+    def _start_group(self) -> None:
+        """Has the files so far read, and meanwhile writes the group before them."""
         files, size, self._files, self._bytes = self._files, self._bytes, [], 0
         if not files:
             return
         new = [NewFile(one.source.name, one.source.key, one.data, one.context) for one in files]
         reader = self._reader if files[0].format.has_neighbours else self._reader_for(size)
-        lot = _Lot({one.source.name: one.source for one in files}, files[0].pieced, reader.read(new))
+        group = _Group({one.source.name: one.source for one in files}, files[0].pieced, reader.read(new))
         self._lines += sum(file.data.count(b"\n") for file in files)
         self._indexes.expect(self._lines)
-        self._finish_lot()
-        self._lot = lot
+        self._finish_group()
+        self._group = group
 
-    def _finish_lot(self) -> None:
-        lot, self._lot = self._lot, None
-        if lot is None:
+    def _finish_group(self) -> None:
+        group, self._group = self._group, None
+        if group is None:
             return
         try:
             with self._session.savepoint():
-                self._write(lot)
+                self._write(group)
         except (BadSourceError, WorkerError) as error:
             self._derived.forget_bindings()
             if isinstance(error, WorkerError) and self._worker:
                 error.warn()
                 self.close()
-        self._bytes_done += sum(source.size for source in lot.sources.values())
+        self._bytes_done += sum(source.size for source in group.sources.values())
 
     def _reader_for(self, size: int) -> ParcelReader | Worker:
         if self._may_start_worker and size >= WORTH_A_WORKER:
@@ -138,9 +138,9 @@ class BulkLoad:
                 error.warn()
         return self._worker or self._reader
 
-    def _write(self, lot: _Lot) -> None:
+    def _write(self, group: _Group) -> None:
         writer, bindings = ClaimWriter(self._session, self._derived), BindingWriter(self._session)
-        sources, pieced, parcels = lot
+        sources, pieced, parcels = group
         first = next(iter(sources.values()))
         readings: list[Reading] = []
         done, date_kinds = self._bytes_done, 0
