@@ -78,7 +78,7 @@ def leaks(seed, folder, each=12):
             tools = offered(world)
             calls = Reader(seed, tale.unit).calls(tools, each)
             said = [json.dumps(answer(world, tool, **given)) for tool, given in calls]
-            answers.append([listing(world), *said])
+            answers.append([(listing(world), list(tools)), *said])
     return differences(["the tools", *calls], *answers) if answers[0][0] == answers[1][0] else ["the tools"]
 
 
