@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -18,6 +19,8 @@ os.environ.pop("LORE_EMBEDDING_URL", None)
 os.environ.pop("LORE_LLM_URL", None)
 os.environ.pop("LORE_LLM_OPTIONS", None)
 DEFAULT_INHERITED_ENV_VARS.append("LORE_EMBEDDING_MODEL")
+
+gc.set_threshold(100_000)  # As the `lore` command does.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")

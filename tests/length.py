@@ -1,11 +1,14 @@
-"""Tests marked `long` run only with `--long`, as they do in CI."""
+"""Long tests run only with `--long`, as they do in CI. Mark one `long` if it takes most of a second."""
 
 import pytest
 
+_SLOW_FIXTURES = {"browser", "cluster", "program", "real_embedder", "shared"}
+"""These start a server or a model, or hold real books and vaults. A test that uses one is long without a mark."""
 
-def mostly_long(seeds, quick):
-    """Parameters of which only the first few are in every run."""
-    return [*seeds[:quick], *(pytest.param(seed, marks=pytest.mark.long) for seed in seeds[quick:])]
+
+def mostly_long(seeds):
+    """Parameters of which only the first is in every run."""
+    return [seeds[0], *(pytest.param(seed, marks=pytest.mark.long) for seed in seeds[1:])]
 
 
 def pytest_addoption(parser):
@@ -18,5 +21,9 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("long"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
-        items[:] = [item for item in items if not item.get_closest_marker("long")]
+        config.hook.pytest_deselected(items=list(filter(_is_long, items)))
+        items[:] = [item for item in items if not _is_long(item)]
+
+
+def _is_long(item):
+    return item.get_closest_marker("long") or _SLOW_FIXTURES.intersection(item.fixturenames)

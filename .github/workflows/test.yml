@@ -29,7 +29,7 @@ jobs:
   systems:
     name: ${{ matrix.system }}, Python ${{ matrix.python }}
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
@@ -49,10 +49,10 @@ jobs:
       - if: runner.os != 'Windows'
         run: |
           ./run demo
-          env -u CI ./run test
+          env -u CI ./run test --long
       - if: runner.os == 'Windows'
         shell: cmd
         run: |
           set CI=
           call .\run.cmd demo || exit /b 1
-          call .\run.cmd test
+          call .\run.cmd test --long

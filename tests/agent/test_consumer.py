@@ -39,6 +39,7 @@ def ask(build, llm):
     return ask
 
 
+@pytest.mark.long
 def test_only_the_sources_of_what_is_spoken_of_are_listed(ask):
     trace = ask(calls(MIRA), says("In Saltmere [made-up.yaml:9]."))
     assert (trace.sources, trace.warnings) == (["world.yaml:1", "world.yaml:3"], [])

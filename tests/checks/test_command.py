@@ -4,7 +4,11 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.worlds import findings, sketch
+
+pytestmark = pytest.mark.long
 
 
 def check(desk, *options):

@@ -183,6 +183,7 @@ def test_a_name_that_means_nobody_or_several_is_reported(story):
     assert all(hint in said for hint in ('mean "Mira"', 'mean "Saltmouth"', "elder (more.yaml:1) or younger"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(3))
 def test_findings_after_any_edit_are_those_of_a_fresh_check(desk, tmp_path, seed):
     chance = random.Random(seed)

@@ -187,7 +187,7 @@ def afresh(desk, folder):
         return worlds.findings(world)
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 8))
+@pytest.mark.parametrize("seed", mostly_long(range(SEEDS)))
 def test_findings_after_any_edits_are_those_of_a_fresh_store(desk, tmp_path, seed):
     author = Author(seed)
     desk.write({"lore.yaml": author.config(), "a.yaml": worlds.as_yaml(author.document(6, 14))})
@@ -197,7 +197,8 @@ def test_findings_after_any_edits_are_those_of_a_fresh_store(desk, tmp_path, see
         assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 4))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_findings_about_kin_follow_changes_far_up_the_tree(desk, tmp_path, seed):
     author, people = Author(seed, KIN), [*IDS, *"fghijklm"]
 
@@ -217,7 +218,8 @@ def test_findings_about_kin_follow_changes_far_up_the_tree(desk, tmp_path, seed)
         assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 4))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_findings_follow_a_story_whose_scenes_move(desk, tmp_path, seed):
     author = Novelist(seed)
     author.begin(desk, 6, 20)
@@ -227,7 +229,7 @@ def test_findings_follow_a_story_whose_scenes_move(desk, tmp_path, seed):
         assert worlds.findings(desk.world) == afresh(desk, tmp_path / str(stage))
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(SEEDS), 6))
+@pytest.mark.parametrize("seed", mostly_long(range(SEEDS)))
 def test_a_full_check_of_a_story_misses_no_link(desk, tmp_path, monkeypatch, seed):
     Novelist(seed).begin(desk, 7, 36)
     monkeypatch.setattr(scope, "everything", studying_everything(scope.everything))
@@ -251,6 +253,7 @@ def studying_everything(narrowed):
     return exhaustive
 
 
+@pytest.mark.long
 def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_path, monkeypatch):
     narrowed, reached = scope.everything, set()
     exhaustive = studying_everything(narrowed)
@@ -276,6 +279,7 @@ def test_a_full_check_misses_nothing_that_studying_everything_finds(desk, tmp_pa
     assert reached >= {"wrong-kin", "two-spouses"}
 
 
+@pytest.mark.long
 def test_clearing_one_end_at_a_time_leaves_the_suspects_that_both_ends_give(desk, monkeypatch):
     suspects, compared = RuleScan.suspect_pairs, []
 

@@ -33,6 +33,7 @@ def issues(request):
     return says("\n".join(found["message"] for kind in results(request) for found in kind["violations"]))
 
 
+@pytest.mark.long
 def test_the_five_demo_questions(lore, llm, mardonari, tmp_path):
     llm.script(
         *(calls(("entity_context", {"name": ALDRIC})), biography),
@@ -55,6 +56,7 @@ def test_the_five_demo_questions(lore, llm, mardonari, tmp_path):
     assert KEY not in "".join([*texts, *outcome[1:]])
 
 
+@pytest.mark.long
 def test_a_character_speaks_and_no_secret_reaches_the_llm(lore, llm, folder):
     (folder / "plot.yaml").write_text(
         "facts: [{subject: Mira Vale, relation: LIVES_IN, object: Saltmere},"
@@ -67,6 +69,7 @@ def test_a_character_speaks_and_no_secret_reaches_the_llm(lore, llm, folder):
     assert "Hodge" not in json.dumps(llm.requests)
 
 
+@pytest.mark.long
 def test_finished_answers_outlast_a_failure(lore, llm, folder):
     (folder / ".questions").write_text("First?\nSecond?\nThird?\nFourth?")
     llm.script(says(""), says("It is so."), Raw("out of memory", 500))
@@ -76,6 +79,7 @@ def test_finished_answers_outlast_a_failure(lore, llm, folder):
     assert len(list((folder / ".traces").iterdir())) == 2
 
 
+@pytest.mark.long
 def test_traces_replace_earlier_traces_and_no_other_file(lore, llm, folder):
     llm.script(says("One."), says("Two."))
     assert [lore("ask", "Who?", "--traces", ".traces").code for _ in range(2)] == [0, 0]

@@ -94,14 +94,15 @@ def seen_by(command, args, env):
     return anyio.run(converse)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("flags", "names", "writes"),
     [
         ([], {"Mira", "Tam", "Odile", "Vault"}, True),
         (["--as", "Tam", "--upto", "chapter 1"], {"Mira", "Tam"}, False),
-        pytest.param(["--tier", "public"], {"Mira", "Tam", "Odile"}, False, marks=pytest.mark.long),
-        pytest.param(["--as", "Mira"], {"Mira", "Tam", "Odile"}, False, marks=pytest.mark.long),
-        pytest.param(["--tools", "core"], {"Mira", "Tam", "Odile", "Vault"}, False, marks=pytest.mark.long),
+        (["--tier", "public"], {"Mira", "Tam", "Odile"}, False),
+        (["--as", "Mira"], {"Mira", "Tam", "Odile"}, False),
+        (["--tools", "core"], {"Mira", "Tam", "Odile", "Vault"}, False),
     ],
 )
 def test_an_installed_bundle_serves_its_viewer(bundle, install, flags, names, writes):
@@ -122,6 +123,7 @@ def test_a_bundle_holds_nothing_of_the_world(bundle):
     assert [word for word in ("Vault", "Odile", "Mira", "lost_heir") if word in str(files)] == []
 
 
+@pytest.mark.long
 def test_a_password_is_asked_for_and_not_held(bundle, install, monkeypatch):
     monkeypatch.setenv("LORE_S3_SECRET", "hunter2")
     path = bundle()

@@ -45,6 +45,7 @@ def test_json_lists_the_cast_and_changes_nothing(lore, book):
     assert not (book / "lore-journal.yaml").exists()
 
 
+@pytest.mark.long
 def test_proposals_are_made_once_and_keep_a_later_name_from_the_reader(lore, book):
     assert len(lore("cast", "--propose", "--json").json["proposals"]) == 4
     assert lore("cast", "--propose", "--json").json["proposals"] == []

@@ -11,6 +11,7 @@ print(*sys.modules, file=sys.stderr)
 """
 
 
+@pytest.mark.long
 @pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("words", "needless"),

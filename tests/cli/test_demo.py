@@ -1,8 +1,11 @@
 import shlex
 
+import pytest
+
 from tests.docs.manual import blocks, shows
 
 
+@pytest.mark.long
 def test_the_demo_answers_as_the_readme_shows_and_its_next_step_works(lore):
     demo = lore("demo")
     assert demo.code == 0

@@ -104,6 +104,7 @@ def test_a_secret_death_waits_until_its_subject_is_defined(lore, book):
     assert lore(*hodge, "--tier", "mythic").json["properties"] == {}
 
 
+@pytest.mark.long
 def test_no_later_run_repeats_or_revives_a_proposal(lore, book):
     lore("extract")
     lore("review", "reject", "1")
@@ -263,6 +264,7 @@ def test_calls_run_side_by_side_and_are_told_the_story_so_far(lore, folder, llm)
     assert lore("call", "state_at", "entity=Wren", "at_time=chapter 10").json["age"] == 19
 
 
+@pytest.mark.long
 def test_review_lists_what_an_edit_has_left_unsupported(lore, book):
     lore("extract", "--accept-above", "0.9")
     (book / "one.md").write_text(CHAPTER.replace("died in 440", "throve"))

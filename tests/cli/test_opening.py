@@ -35,6 +35,7 @@ def opened(path, browser):
             process.send_signal(signal.SIGINT)
 
 
+@pytest.mark.long
 @pytest.mark.posix
 def test_one_step_leads_to_the_first_page_and_a_second_run_to_the_same_server(
     tmp_path,

@@ -8,6 +8,7 @@ from mcp import Client, StdioServerParameters
 from lore_engine.cli.commands.connect import as_typed
 
 
+@pytest.mark.long
 def test_the_command_that_connect_prints_serves_the_world_from_anywhere(lore, folder, tmp_path_factory):
     entry = lore("connect", "Claude Desktop", "--tools", "core").json["mcpServers"]["lore"]
     server = StdioServerParameters(**entry, cwd=tmp_path_factory.mktemp("elsewhere"), env={"PATH": ""})

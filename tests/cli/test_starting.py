@@ -60,6 +60,7 @@ def on_a_terminal(folder, *arguments):
     return shown.decode()
 
 
+@pytest.mark.long
 def test_a_terminal_gets_a_progress_bar_and_an_outline(folder):
     shown = on_a_terminal(folder, "call", "entity_context", "name=Mira Vale")
     assert "━" in shown

@@ -55,6 +55,7 @@ def entities(**fields):
     return json.dumps({"entities": [{"id": key, "type": "Person"} | said for key, said in fields.items()]})
 
 
+@pytest.mark.long
 def test_the_sample_world(mardonari):
     tree = parsed(mardonari, diagrams.family_tree, "aldric", "300 SA")
     seats = dict(cards(tree))

@@ -132,6 +132,7 @@ def test_other_files_are_never_overwritten(saved, desk, lore, tmp_path):
     assert files(tmp_path) == before
 
 
+@pytest.mark.long
 def test_while_a_server_takes_writes(build, lore, tmp_path):
     desk, acknowledged, done = build(LORE), [], threading.Event()
     server = Served(desk.root)

@@ -9,6 +9,7 @@ from lore_engine.export import contents, memory_file
 from lore_engine.view import memory_graph
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("viewer", [["--author"], ["--tier", "public"]], ids=["author", "public"])
 @pytest.mark.parametrize("kind", ["memory", "yaml", "graphml"])
 def test_forgetting_entities_between_batches_changes_nothing(mardonari, export, monkeypatch, kind, viewer):

@@ -14,7 +14,6 @@ from lore_engine.export.yaml import world as yaml_world
 from tests import worlds
 from tests.conftest import Desk
 from tests.ingest.images.pictures import picture
-from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import Asker
 from tests.secrets.test_non_interference import SEEDS, offered, viewer_of
@@ -105,6 +104,7 @@ def copied(lore, tmp_path):
         world.close()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("file", ["", "all.yaml"])
 def test_the_sample_world(mardonari, copied, file, tmp_path):
     ours, theirs = mardonari.world, copied(mardonari.root, file=file)
@@ -118,7 +118,8 @@ def test_the_sample_world(mardonari, copied, file, tmp_path):
     assert findings(theirs) == findings(ours) != []
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[::6], 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS[::6])
 def test_worlds_full_of_secrets(seed, tmp_path, copied):
     plot = Plotter(seed).plot()
     viewer = viewer_of(plot)
@@ -145,6 +146,7 @@ def test_words_for_kin_keep_their_genders(build, copied):
         assert [[one["id"] for one in found] for found in genders] == [["bo", "ed"], ["ann", "cy", "gil"]]
 
 
+@pytest.mark.long
 def test_worlds_whose_names_collide(tmp_path, copied):
     numbers = count()
 
@@ -159,6 +161,7 @@ def test_worlds_whose_names_collide(tmp_path, copied):
     check()
 
 
+@pytest.mark.long
 def test_what_revisions_have_done(build, copied, lore):
     desk = build(
         """
@@ -243,6 +246,7 @@ def test_images_go_with_a_folder(desk, copied, tmp_path):
     assert [path.read_bytes() for path in (tmp_path / "copy1" / "images").iterdir()] == [picture("red")]
 
 
+@pytest.mark.long
 def test_long_lists_are_split(build, copied, monkeypatch, tmp_path):
     desk = build(facts_csv="subject,relation,object\n" + "".join(f"p{n},KNOWS,q{n}\n" for n in range(450)))
     monkeypatch.setattr(yaml_world, "PART_SIZE", 100)
@@ -251,6 +255,7 @@ def test_long_lists_are_split(build, copied, monkeypatch, tmp_path):
     assert [len(yaml.safe_load(part.read_bytes())["facts"]) for part in parts] == [200, 200, 50]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", SEEDS[1::5])
 def test_a_viewers_export_is_the_world_as_they_know_it(seed, tmp_path, copied):
     plot = Plotter(seed).plot()

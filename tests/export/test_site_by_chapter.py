@@ -7,7 +7,6 @@ import pytest
 
 from lore_engine.export.site.pieces import Pieces
 from tests.export.visiting import Visit, places_in, welcome_of
-from tests.length import mostly_long
 from tests.reader.tales import PLACE, Tale
 
 STORIES = """
@@ -53,6 +52,7 @@ def everything_at(site, number):
     return b"".join(Visit(site, places_in(site)[number]).everything().values()).decode()
 
 
+@pytest.mark.long
 def test_chapters_are_offered_by_number_and_not_if_secret_or_unwritten(series, export):
     site = export("site", "site", "--by-chapter")
     assert ["".join(pair) for pair in offered(site)] == [
@@ -66,6 +66,7 @@ def test_chapters_are_offered_by_number_and_not_if_secret_or_unwritten(series, e
     ]
 
 
+@pytest.mark.long
 def test_the_author_is_told_how_far_the_site_goes_and_what_it_withholds(series, lore):
     said = lore("export", "--world", series.root, "--format", "site", "--by-chapter", "--dry-run").err
     assert "as far as: Book 2, chapter 1." in said
@@ -92,6 +93,7 @@ def test_upto_is_the_last_place_and_nothing_further_is_written(series, export):
     assert [word for word in (b"Ferryman", b"Corvin", b"Book 2", b"Embers") if word in whole] == [b"Ferryman"]
 
 
+@pytest.mark.long
 def test_a_link_from_an_earlier_place_follows_a_new_name(series, export):
     site = export("site", "site", "--by-chapter")
     first, second = (Visit(site, place) for place in places_in(site)[:2])
@@ -150,7 +152,8 @@ def readers_place(site):
     return re.findall(r'<option value="(\w+)"', salt)[PLACE - 1]
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(6), 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(6))
 def test_no_file_that_a_place_names_depends_on_what_is_untold(seed, lore, tmp_path):
     sites = [exported(lore, Tale(seed, name), tmp_path / name, "--by-chapter") for name in ("one", "other")]
     one, other = (Visit(site, readers_place(site)).everything() for site in sites)
@@ -164,7 +167,8 @@ def without_the_place(html):
     return re.sub(controls, "", html, flags=re.DOTALL).split()
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(2, 5), 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(2, 5))
 def test_each_page_is_the_one_that_a_reader_at_that_place_gets(seed, lore, tmp_path):
     tale, root = Tale(seed, "one"), tmp_path / "tale"
     site, whole = (

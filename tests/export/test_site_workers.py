@@ -8,6 +8,8 @@ from lore_engine.export.site import whole, workers
 from lore_engine.export.site.pages import Crawl
 from lore_engine.model.secrecy import AUTHOR, Viewer
 
+pytestmark = pytest.mark.long
+
 LORE = """
     entities:
       - {name: Ann, type: Person, born: 1}

@@ -177,6 +177,7 @@ def test_what_may_not_be_written(edited, what):
     assert_nothing_is_lost(edited, "axe", "bow", "harp")
 
 
+@pytest.mark.long
 def test_a_journal_that_may_not_be_written(root):
     with read_only(root / JOURNAL):
         said = in_child(lambda: heed_permissions() or from_the_command(root, "undo") + from_the_tool(root))
@@ -196,6 +197,7 @@ def locked(root):
         yield holder
 
 
+@pytest.mark.long
 def test_a_locked_store_can_be_read_but_not_written(edited, monkeypatch):
     monkeypatch.setattr(store, "LOCK_SECONDS", 0.1)
     monkeypatch.setattr(store, "_BUSY_SECONDS", 0.01)
@@ -207,6 +209,7 @@ def test_a_locked_store_can_be_read_but_not_written(edited, monkeypatch):
     assert_nothing_is_lost(edited, "axe", "bow", "harp")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("outcome", ["written", "interrupted"])
 def test_a_wait_for_the_lock_is_announced_and_ends_with_it_or_with_ctrl_c(root, monkeypatch, outcome):
     def write(tell):

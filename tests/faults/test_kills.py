@@ -237,14 +237,10 @@ def work(request, root, tmp_path, monkeypatch):
     return Work(tmp_path, root, MIGRATIONS)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("work", "kills"),
-    [
-        *((work, 2) for work in ("ingests", "writes", "migrations")),
-        pytest.param("ingests", 80, marks=pytest.mark.long),
-        pytest.param("writes", 90, marks=pytest.mark.long),
-        pytest.param("migrations", 30, marks=pytest.mark.long),
-    ],
+    [("ingests", 80), ("writes", 90), ("migrations", 30)],
     indirect=["work"],
 )
 def test_a_kill_at_a_random_moment_loses_nothing(work, kills):

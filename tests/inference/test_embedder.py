@@ -48,6 +48,7 @@ def test_vectors_of_two_lengths_are_refused(server):
         chosen_embedder().vectors(TEXTS[:33])
 
 
+@pytest.mark.long
 def test_a_query_waits_for_a_model_to_load(server):
     server.script(LOADING, lambda request: time.sleep(2.2) or embeddings(request))
     embedder = chosen_embedder()

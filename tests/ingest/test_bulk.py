@@ -109,6 +109,7 @@ def in_bulk(monkeypatch):
     return in_bulk
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("seed", "with_worker"), [(0, False), (2, True)])
 def test_random_files_some_of_them_bad(tmp_path, in_bulk, seed, with_worker):
     files = random_files(seed)
@@ -136,6 +137,7 @@ def test_a_public_namesake_of_a_secret_note(tmp_path, in_bulk, secret):
     assert len(expected["held"]) == 1
 
 
+@pytest.mark.long
 def test_the_sample_world(tmp_path, in_bulk):
     expected = ingested(shutil.copytree(SAMPLE, tmp_path / "apart"), {})
     taken = in_bulk(with_worker=True)
@@ -143,6 +145,7 @@ def test_the_sample_world(tmp_path, in_bulk):
     assert {"people.yaml", "reigns.csv", "domains/missions.yaml", "chapters/02-frosthollow.txt"} <= set(taken)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("failure", ["absent", "killed"])
 def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, caplog, failure):
     files, read, received = random_files(4), worker.Worker.read, []
@@ -165,6 +168,7 @@ def test_nothing_is_lost_when_the_worker_fails(tmp_path, in_bulk, monkeypatch, c
     assert caplog.text.count("A second process failed") == 1
 
 
+@pytest.mark.long
 @pytest.mark.sqlite_only
 def test_the_worker_runs_neither_the_users_script_again_nor_a_module_in_their_folder(tmp_path):
     script = (

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +12,7 @@ from lore_engine import World
 from tests import worlds
 
 
+@pytest.mark.long
 @settings(max_examples=80)
 @given(st.lists(st.tuples(worlds.edits, st.booleans()), min_size=3, max_size=10))
 def test_history_never_shows(steps):

@@ -37,6 +37,7 @@ def test_every_command_reads_the_rest(lore, tmp_path, length, suffix):
     assert lore("call", "lookup", "query=Inn", "--world", root).code == 0
 
 
+@pytest.mark.long
 def test_a_server_goes_on_following(tmp_path):
     root = tmp_path / "world"
     tangle(root, 1, "")

@@ -97,6 +97,7 @@ def edit(lines, chance):
             lines[at:at] = lines[other : other + 12]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(3))
 def test_random_edits_give_the_facts_lines_and_warnings_of_a_whole_reading(
     desk, monkeypatch, rows_read, seed

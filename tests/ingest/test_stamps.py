@@ -12,6 +12,7 @@ def contents(root):
     return {str(path): path.read_bytes() for path in root.rglob("*.md") if path.is_file()}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("watches", ["none", "few", "all"])
 def test_every_changed_file_is_reported_once(tmp_path, monkeypatch, watches):
     chance, looker = random.Random(1), Stamps(tmp_path)

@@ -13,7 +13,6 @@ from lore_engine.ingest import doubts, listing
 from lore_engine.ingest.doubts import Occasion
 from lore_engine.ingest.folder import stored_files
 from lore_engine.store.scan.telling import every_mention
-from tests.length import mostly_long
 from tests.secrets.players import sees
 
 pytestmark = pytest.mark.sqlite_only
@@ -93,7 +92,8 @@ def stored(world):
     return files, mentions, [world.call("entity_context", name=entity["id"]) for entity in entities]
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(int(os.environ.get("LORE_TEST_SAVES", "6"))), 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LORE_TEST_SAVES", "6"))))
 def test_after_random_saves_it_agrees_with_comparing_every_file(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(doubts, "SETTLE_SECONDS", 0 if seed % 2 else 1000)
     roots, reports = [tmp_path / "remembering", tmp_path / "forgetting"], []

@@ -89,6 +89,7 @@ def test_another_process_sees_a_write_at_once(build):
         assert other.call("find_entities")["total"] == 2
 
 
+@pytest.mark.long
 def test_a_bulk_load_that_fails_leaves_the_store_as_it_was(build):
     desk = build("facts: [{subject: A, relation: KNOWS, object: B}]")
     rows = "".join(f"P{n},KNOWS,Q{n},\n" for n in range(9000))

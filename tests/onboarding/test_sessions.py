@@ -133,6 +133,7 @@ def test_a_stale_calendar_is_moved_on_to_the_last_session_played(start):
     assert yaml.safe_load(desk.proposal.text)["calendar"]["now"] == "absolute.year_900.month_1.day_4"
 
 
+@pytest.mark.long
 def test_a_game_masters_questions(start):
     desk = start(CAMPAIGN | {"Sessions/Session 4.md": "We left [[Eelby]]."})
     ash, told = (
@@ -153,6 +154,7 @@ def test_a_game_masters_questions(start):
         assert [words in hits for words in ("We left", "the cave", "a map")] == [True, False, False]
 
 
+@pytest.mark.long
 def test_a_players_wiki_up_to_a_session(start, tmp_path):
     desk = start(CAMPAIGN | {"Sessions/Session 4.md": "# Session 4\n## Recap\nWe left."})
     command = ["export", "--format", "site", "--upto", "session 4", "--out", str(tmp_path / "site")]

@@ -32,6 +32,8 @@ def offload(path):
     return lambda: (path.write_bytes(data), stub.unlink())
 
 
+@pytest.mark.long
+@pytest.mark.sqlite_only
 def test_a_checkout_with_crlf_changes_no_answer(mardonari):
     def answers():
         return [

@@ -64,6 +64,7 @@ def test_another_source_is_only_a_label(world):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_prompts_follow_the_viewer(saltmere, mode):
     async def prompts(viewer):

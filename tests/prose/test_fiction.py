@@ -162,6 +162,7 @@ def test_what_is_said_is_no_canon_and_what_is_learned_is_secret_until_then(bible
     assert (known("Mr. Vale", 11), known("Jane Vale", 11)) == (set(), {"STOLE"})
 
 
+@pytest.mark.long
 def test_nothing_is_proposed_twice(book):
     record_all(book)
     assert [result["revision"] for result in record_all(book)] == [None] * 3
@@ -215,6 +216,7 @@ def test_what_is_learned_in_a_secret_chapter_is_not_told_to_a_reader(book):
     assert "STOLE" in relations(book) - relations(book.world.viewed_as(upto="chapter 11"))
 
 
+@pytest.mark.long
 def test_what_is_learned_in_a_chapter_is_taken_from_readers_when_it_is_made_secret(book):
     record(book, 2, entities=CAST, facts=FACTS[2], propose=False)
     record(book, 10, facts=FACTS[10][3:], propose=False)

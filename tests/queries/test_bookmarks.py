@@ -35,6 +35,7 @@ def indexed(monkeypatch):
     monkeypatch.setattr(time_indexes, "FEWEST_CLAIMS", 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("starts", [STARTS, STARTS + MOMENTS], ids=["calendar", "moments"])
 def test_resumed_pages_make_up_the_list_that_one_page_holds(build, indexed, starts):
     desk = build(EVENTS, CONFIG, one_csv=table(60, starts), two_csv=table(20, starts))
@@ -70,6 +71,7 @@ def test_the_total_follows_each_write(build):
                 assert world.call("find_facts", **asked, limit=1)["total"] == len(listed)
 
 
+@pytest.mark.long
 @pytest.mark.sqlite_only
 @pytest.mark.parametrize(("tool", "key"), LISTS)
 def test_no_page_reads_more_in_a_larger_world(desk, indexed, monkeypatch, tool, key):

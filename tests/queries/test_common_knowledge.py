@@ -64,6 +64,7 @@ def test_a_deed_among_strangers(build, more, why):
     assert reasons(desk, "who stole the cup") == why
 
 
+@pytest.mark.long
 def test_common_knowledge_holds_for_a_reader(build):
     lore = f"{PIM}\nfacts: [{{subject: Gil, relation: STOLE, object: Cup, told: start}}]"
     sky = f"entities: [Gil, Cup, {{name: Sky, told: start, summary: {{value: {TEXT}, told: chapter 1}}}}]\n"

@@ -60,6 +60,7 @@ def test_huge_texts_are_spread_over_pages(build, pages, filler):
     assert len(gathered(pages("timeline", limit=500), "events")) == 6
 
 
+@pytest.mark.long
 def test_a_search_that_matches_ten_thousand_entities_gives_one_page(build):
     rows = "".join(f"Soldier {number},Carries a spear\n" for number in range(10_000))
     world = build(army_csv=f"name,summary\n{rows}")
@@ -69,6 +70,7 @@ def test_a_search_that_matches_ten_thousand_entities_gives_one_page(build):
     assert len({hit["id"] for hit in first["hits"] + second["hits"]}) == 100
 
 
+@pytest.mark.long
 def test_pages_go_on_past_the_rows_that_are_sorted_first(build, pages):
     rows = "".join(f"Ann,VISITED,Town {number},{number % 3 + 1}\n" for number in range(HEAD_ROWS // 3 + 50))
     build(

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ def test_a_path_uses_only_what_held_then(build):
     assert world.call("find_path", source="a", target="z", at_time=40)["found"] is False
 
 
+@pytest.mark.long
 @settings(max_examples=30)
 @given(edges=st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=6, max_size=12))
 def test_a_path_is_a_shortest_one(desk, edges):

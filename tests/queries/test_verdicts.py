@@ -176,6 +176,7 @@ def living(days):
     }
 
 
+@pytest.mark.long
 @settings(max_examples=40)
 @given(world=worlds(st.integers(3, 14)))
 def test_answers_match_a_day_by_day_oracle(desk, ask, world):
@@ -201,6 +202,7 @@ BETWEEN_LIVES = ("cba", "SPOUSE_OF", "4", None)
 UNCERTAIN = ("acb", "LOVES", "between 2 and 5", "3 or 6")
 
 
+@pytest.mark.long
 @settings(max_examples=35)
 @given(world=worlds(VAGUE), vague_deaths=st.sets(st.sampled_from(PEOPLE)))
 @example(world=(SHORT_LIVES, [AFTER_A_DEATH, BEFORE_A_BIRTH, BETWEEN_LIVES, UNCERTAIN]), vague_deaths=set())

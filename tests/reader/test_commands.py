@@ -54,12 +54,14 @@ async def converse(server):
         return str([await client.call_tool(*question) for question in QUESTIONS]).lower()
 
 
+@pytest.mark.long
 def test_mcp_serves_a_reader(worlds):
     args = ["-m", "lore_engine", "mcp", *UPTO, "--world", str(worlds[0])]
     answers = anyio.run(converse, StdioServerParameters(command=sys.executable, args=args))
     assert ("heron" in answers, "walrus" in answers) == (True, False)
 
 
+@pytest.mark.long
 def test_serve_serves_a_reader(worlds):
     async def over_http(url):
         async with httpx2.AsyncClient(trust_env=False) as http:
@@ -70,6 +72,7 @@ def test_serve_serves_a_reader(worlds):
     assert ("heron" in answers, "walrus" in answers) == (True, False)
 
 
+@pytest.mark.long
 def test_neither_the_llm_nor_the_asker_can_tell_that_the_book_goes_on(lore, llm, worlds):
     def asked(root):
         llm.script(calls(*QUESTIONS), lambda request: says(json.dumps(request["messages"][2:])))

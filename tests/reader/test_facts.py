@@ -195,6 +195,7 @@ def test_a_proposal_is_not_told(book):
     assert first_told(desk.world, "OWES") is None
 
 
+@pytest.mark.long
 def test_what_is_in_doubt_or_held_is_not_told(book):
     twist = "facts: [{subject: Tam, relation: OWES, object: Mira, told: chapter 2}]\n"
     desk = book(CAST, *CHAPTERS, **{"GM/twist_yaml": twist})

@@ -82,7 +82,7 @@ def leaks(seed, folder, each=12):
     return differences(["the tools", *calls], *answers) if answers[0][0] == answers[1][0] else ["the tools"]
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 3))
+@pytest.mark.parametrize("seed", mostly_long(SEEDS))
 def test_no_tool_tells_the_worlds_apart(seed, tmp_path):
     assert leaks(seed, tmp_path)[:1] == []
 
@@ -92,7 +92,8 @@ def exports(tale, root):
         return {name: exported(ExportContents(snapshot, root), one) for name, one in EXPORTERS.items()}
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[::2], 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS[::2])
 def test_no_export_tells_the_worlds_apart(seed, tmp_path):
     one, other = pair(seed)
     assert exports(one, tmp_path / "a") == exports(other, tmp_path / "b")
@@ -111,7 +112,8 @@ def responses(seed, tale, root):
     return requests, [(response.status_code, response.headers.raw, response.content) for response in got]
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[::4], 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS[::4])
 def test_no_route_or_page_tells_the_worlds_apart(seed, tmp_path):
     one, other = pair(seed)
     requests, ours = responses(seed, one, tmp_path / "a")
@@ -119,7 +121,8 @@ def test_no_route_or_page_tells_the_worlds_apart(seed, tmp_path):
     assert {status for status, _, _ in ours} == {200, 303, 400, 401, 403, 404, 405}
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[:3], 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS[:3])
 def test_no_resource_prompt_or_completion_tells_the_worlds_apart(seed, tmp_path):
     tales, menus = pair(seed), []
     asker = Reader(seed, tales[0].unit)
@@ -136,7 +139,7 @@ def test_no_resource_prompt_or_completion_tells_the_worlds_apart(seed, tmp_path)
     assert differing(*menus)[:1] == []
 
 
-@pytest.mark.parametrize("seed", mostly_long([seed for seed in SEEDS if seed % 3 != 2], 2))
+@pytest.mark.parametrize("seed", mostly_long([seed for seed in SEEDS if seed % 3 != 2]))
 def test_a_reader_gets_all_that_has_been_told_and_no_more(seed, tmp_path):
     tale = Tale(seed, "one")
     with read(tale, tmp_path) as world:
@@ -157,6 +160,7 @@ def real_ids(_honest):
     return lambda _key, party, _names: iter([party.definitions[0].value])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("owner", "name", "leak"),
     [
@@ -164,7 +168,7 @@ def real_ids(_honest):
         (cast, "_ids_for", real_ids),
         (Dates, "_has_ended", lambda _honest: lambda *_: True),
         (cast.Cast, "named", lambda _honest: lambda _cast, _setting, written: written),
-        pytest.param(copy, "config_for", lambda _honest: lambda config, *_: config, marks=pytest.mark.long),
+        (copy, "config_for", lambda _honest: lambda config, *_: config),
     ],
 )
 def test_a_planted_leak_is_caught(owner, name, leak, monkeypatch, tmp_path):

@@ -103,6 +103,7 @@ def test_told_opens_nothing_to_a_character_and_holds_back_what_they_know(story):
     assert facts(story.world.viewed_as("Odile", upto="chapter 3"), None) == [KNOWN, TWIST]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "secret", ["{known_by: [{who: Tam, since: chapter 3}]}", "{learned_in: [chapter 3]}"]
 )
@@ -165,6 +166,7 @@ def test_the_argument_is_listed_only_in_a_world_with_scenes(story, lore):
     assert listing() == set()
 
 
+@pytest.mark.long
 def test_a_token_follows_its_scene_and_is_refused_without_it(story, lore):
     token = lore("token", "create", "--upto", "chapter 2", "--json", "--world", story.root).json
     assert token["viewer"] == "reader up to chapter 2"

@@ -14,7 +14,6 @@ from lore_engine.export.registry import EXPORTERS
 from lore_engine.server.http import application
 from lore_engine.server.service import Service
 from tests.conftest import Desk
-from tests.length import mostly_long
 from tests.secrets import plots
 from tests.secrets.questions import ROUTES, Asker
 from tests.secrets.test_non_interference import differences, exported, offered
@@ -283,7 +282,8 @@ def leaks(seed, folder):
     return differences(asked, ours, theirs)
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 2))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_tool_page_or_export_tells_two_fates_apart(seed, tmp_path):
     assert leaks(seed, tmp_path)[:1] == []
 

@@ -7,6 +7,7 @@ def note(secret):
     return f"---\nsecret: {secret}\n---\n"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("secrets", "told"),
     [

@@ -52,6 +52,7 @@ def test_without_a_now_nothing_is_to_come(build):
     assert "KILLED" in json.dumps(build(PLANS).world.viewed_as(tier="public").call("find_facts"))
 
 
+@pytest.mark.long
 def test_a_tier_cannot_look_ahead_through_a_character(planned):
     answer = planned.world.viewed_as(tier="public").call(
         "query_as_npc", npc_name="Tam", question="What became of Ann?", at_time="125"

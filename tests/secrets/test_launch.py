@@ -81,6 +81,7 @@ def converse(command, args, tool, arguments):
     return anyio.run(run)
 
 
+@pytest.mark.long
 def test_connect_starts_a_server_that_no_argument_widens(lore):
     entry = lore("connect", "cursor", "--as", "Ann", "--at", "20").json["mcpServers"]["lore"]
     asked = {"npc_name": "Ann", "question": "what is the vault", "at_time": "40"}
@@ -88,6 +89,7 @@ def test_connect_starts_a_server_that_no_argument_widens(lore):
     assert (result.structured_content["answer"], result.structured_content["about"]) == ("unknown", [])
 
 
+@pytest.mark.long
 def test_the_npc_group_is_one_tool(root):
     args = ["-m", "lore_engine", "mcp", "--world", str(root), "--tools", "npc"]
     offered, result = converse(sys.executable, args, "entity_context", {"name": "Vault"})

@@ -16,7 +16,6 @@ from lore_engine.ingest.holds.paths import PathSecrecyKeeper
 from lore_engine.ingest.secrecy.origins import OriginFollower
 from lore_engine.writes import sync
 from lore_engine.writes.journal import reconcile
-from tests.length import mostly_long
 from tests.secrets import outlets
 from tests.secrets.mishaps import Author
 
@@ -101,7 +100,8 @@ def run(seed, folder, slow_outlets=()):
     return author.done
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 2))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS)
 def test_secrets_public_lore_and_writes_outlast_mishaps(seed, tmp_path):
     done = run(seed, tmp_path, ["tools", "pages", "exports"])
     assert min(done["tools"], done["pages"], done["exports"]) > 0

@@ -347,6 +347,7 @@ def test_a_log_entry_loses_only_the_field_that_names_a_secret(desk, name, secret
     assert "fish" in said
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("export", ["yaml", "site"])
 def test_no_export_has_a_secret_name(build, tmp_path, export):
     lore = """

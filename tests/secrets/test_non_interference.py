@@ -74,12 +74,12 @@ def leaks(seed, folder, only=None):
     return differences(calls, whole, answers(plot.without_secrets(), folder / "bare", calls))
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 6))
+@pytest.mark.parametrize("seed", mostly_long(SEEDS))
 def test_no_tool_tells_the_worlds_apart(seed, tmp_path):
     assert leaks(seed, tmp_path)[:1] == []
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 4))
+@pytest.mark.parametrize("seed", mostly_long(SEEDS))
 def test_the_list_of_tools_does_not_tell_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
     with seen(plot, tmp_path / "whole") as whole, seen(plot.without_secrets(), tmp_path / "bare") as bare:
@@ -98,7 +98,7 @@ def exports(plot, root):
         }
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[::2], 3))
+@pytest.mark.parametrize("seed", mostly_long(SEEDS[::2]))
 def test_no_export_tells_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
     assert exports(plot, tmp_path / "whole") == exports(plot.without_secrets(), tmp_path / "bare")
@@ -113,7 +113,8 @@ def responses(plot, root, calls):
     return requests, [(response.status_code, response.headers.raw, response.content) for response in got]
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[::6], 2))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS[::6])
 def test_no_route_tells_the_worlds_apart(seed, tmp_path):
     plot = Plotter(seed).plot()
     staged(plot.without_secrets(), tmp_path / "bare").close()
@@ -137,7 +138,8 @@ def menu_leaks(seed, folder):
     return differing(*menus)
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS[::3], 1))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS[::3])
 def test_no_resource_prompt_or_completion_tells_the_worlds_apart(seed, tmp_path):
     assert menu_leaks(seed, tmp_path)[:1] == []
 
@@ -153,6 +155,7 @@ def test_a_planted_leak_in_a_completion_is_caught(monkeypatch, tmp_path):
     assert any(menu_leaks(seed, tmp_path / str(seed)) for seed in SEEDS)
 
 
+@pytest.mark.long
 def test_the_authors_tools_are_refused_as_if_they_did_not_exist(tmp_path, monkeypatch):
     plot, calls = Plotter(0).plot(), [(name, {}) for name in WITHHELD]
     staged(plot, tmp_path / "world").close()
@@ -175,7 +178,7 @@ def test_a_tool_without_arguments_fails_the_test(tool, tmp_path, monkeypatch):
         leaks(0, tmp_path)
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 6))
+@pytest.mark.parametrize("seed", mostly_long(SEEDS))
 def test_a_viewer_gets_all_that_they_may_know(seed, tmp_path, monkeypatch):
     plot = Plotter(seed).plot()._replace(domain=None)
     # What another character knows depends on the very secrecy that the open world lacks.
@@ -237,6 +240,7 @@ def in_a_restricted_field(_may_see):
     return lambda *_: True
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("leak", "owner", "function", "tool"),
     [

@@ -73,6 +73,7 @@ def desk(desk):
 ENDED = "ida MEMBER_OF herons until year_20"
 
 
+@pytest.mark.long
 def test_amendments_of_amendments_hide_and_open_with_the_fact(desk):
     desk.write({"guild.yaml": member()})
     for end in ("23", "22", "21", "20"):

@@ -46,6 +46,7 @@ def answers(root, files, viewer):
         return [json.dumps(answer(player, tool, **given)) for tool, given in calls]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("viewer", [{"tier": "public"}, {"character": "Pim"}])
 def test_briefs_backlinks_and_empty_answers_are_the_same(tmp_path, viewer):
     ours, theirs = (answers(tmp_path / word, vault(word), viewer) for word in ("Weir", "Sluice"))

@@ -27,6 +27,7 @@ def sable(secret):
     return {"sable.yaml": f"entities: [{{name: Sable, secret: {secret}}}]"}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("length", "first"), [(12, {}), (400, {}), (3, {"also": "o2"})], ids=["short", "long", "ring"]
 )

@@ -7,7 +7,6 @@ import pytest
 
 from lore_engine import World
 from lore_engine.onboarding.proposal import propose
-from tests.length import mostly_long
 from tests.secrets.plots import NAMES, TYPES
 from tests.secrets.questions import Asker
 from tests.secrets.test_non_interference import differences, offered
@@ -81,7 +80,8 @@ def opened(root, files, config=None):
     return world
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(8), 2))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(8))
 def test_no_tool_tells_the_vaults_apart(seed, tmp_path):
     files, without_secrets = vaults(seed)
     with opened(tmp_path / "whole", files) as whole:

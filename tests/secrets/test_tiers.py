@@ -58,6 +58,7 @@ def test_the_author_is_told(world):
     assert tiers_in(answers(world)) == ["smuggler_inner", "inner_circle"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("viewer", VIEWERS, ids=str)
 def test_no_tool_or_export_tells_anyone_else(world, viewer, lasting_desk):
     theirs = world.viewed_as(**viewer)

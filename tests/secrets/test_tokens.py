@@ -79,6 +79,7 @@ def call(server, secret, tool, arguments=None):
     return server.curl(f"/tools/{tool}", *bearer(secret), "-d", json.dumps(arguments or {}))
 
 
+@pytest.mark.long
 def test_a_token_is_printed_alone_and_kept_only_as_a_hash(lore, server):
     made = lore("token", "create", "--world", server.root, "--as", "Ann", "--name", "table")
     assert re.fullmatch(r"lore_\w{73}\n", made.out)
@@ -112,6 +113,7 @@ def test_a_doubtful_token_is_not_made(lore, tmp_path, options):
     assert lore("token", "list", "--world", root, "--json").json == {"tokens": []}
 
 
+@pytest.mark.long
 def test_the_first_token_shuts_every_route_for_good(lore, tmp_path):
     with running(Served(small_world(tmp_path / "world"))) as server:
         assert server.call("entity_context", **VAULT)[1]["found"]
@@ -134,6 +136,7 @@ def status_without_a_token(root):
         return client.post("/tools/entity_context", json=VAULT).status_code
 
 
+@pytest.mark.long
 def test_losing_the_store_opens_nothing_until_a_reset(lore, tmp_path):
     root = small_world(tmp_path / "world")
     with running(Served(root)) as server:
@@ -274,6 +277,7 @@ def test_without_tokens_it_serves_only_loopback(lore, tmp_path, monkeypatch, opt
     assert "lore token create" in refused.err
 
 
+@pytest.mark.long
 def test_an_allowed_host_is_answered_and_no_other(server, token):
     secret = token("--author")
     with running(Proxied(server.root)) as proxied:

@@ -66,6 +66,7 @@ def write(root, files):
         (root / name).write_text(text, encoding="utf-8")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("viewer", [{"tier": "public"}, {"character": "Ann Reed"}, {"upto": "session 1"}])
 def test_no_tool_tells_the_vaults_apart(tmp_path, viewer):
     whole, bare = tmp_path / "whole", tmp_path / "bare"

@@ -136,6 +136,7 @@ def test_a_window_that_ends_later_looks_open(plot):
     assert "died" not in ann.call("entity_context", name="bo")["properties"]
 
 
+@pytest.mark.long
 def test_asking_as_a_character_only_narrows_the_viewer(plot):
     desk = plot(GUILD)
 
@@ -150,6 +151,7 @@ def test_asking_as_a_character_only_narrows_the_viewer(plot):
     assert told(desk.world.viewed_as("ann", at="387"), "ann", at_time="400") == {"ring"}
 
 
+@pytest.mark.long
 def test_asking_about_earlier_years_does_not_date_a_secret_birth(plot):
     desk = plot("entities: [{name: Di, born: {value: 380, secret: true}}, {name: Ed, born: 380}]")
 
@@ -196,6 +198,7 @@ def test_a_viewer_cannot_become_another(plot):
         plot("").world.viewed_as("ann").viewed_as(tier="mythic")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("character", "at", "spoiler"),
     [

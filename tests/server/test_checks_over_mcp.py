@@ -21,6 +21,7 @@ def picked(rows, *keys):
     return [tuple(row[key] for key in keys) for row in rows]
 
 
+@pytest.mark.long
 def test_what_is_inconsistent(answers):
     assert {kind: picked(answers[kind]["violations"], "severity", "rule") for kind in FINDERS} == {
         "contradiction": [("error", "incompatible-relations")],

@@ -10,6 +10,8 @@ from mcp import Client, StdioServerParameters
 from lore_engine import World
 from tests.server.conftest import Served
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def root(tmp_path):

@@ -43,6 +43,7 @@ def greeted(build):
     return root, anyio.run(talk)
 
 
+@pytest.mark.long
 def test_a_greeting_is_what_the_engine_would_say_until_a_file_changes(greeted):
     root, said = greeted
     assert saved_greeting(root, None)
@@ -59,6 +60,7 @@ def test_a_greeting_is_what_the_engine_would_say_until_a_file_changes(greeted):
     assert not saved_greeting(root, None)
 
 
+@pytest.mark.long
 def test_a_wrong_greeting_is_corrected_and_no_player_gets_one(greeted):
     root, (_, _, tools) = greeted
     wrong = saved_greeting(root, None)

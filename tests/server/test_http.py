@@ -29,6 +29,7 @@ def parents(server, name):
     return [kin["name"] for kin in server.call("ancestors_of", person=name)[1].get("ancestors", [])]
 
 
+@pytest.mark.long
 def test_a_bare_curl_lists_the_tools(server):
     names = {tool["name"] for tool in rpc(server, "tools/list")["tools"]}
     assert names >= {"was_true_at", "find_facts", "lookup", "state_at"}

@@ -50,6 +50,7 @@ def url_of(server, entity):
     return server.curl("/tools/recall_images", *options)[1]["images"][0]["url"]
 
 
+@pytest.mark.long
 def test_a_signed_url_needs_no_token(gallery):
     url = url_of(gallery, "Ann")
     assert url.startswith(f"{gallery.url}/images/")
@@ -88,6 +89,7 @@ def test_an_svg_may_run_no_script(gallery):
     assert headers["Content-Security-Policy"].startswith("sandbox; default-src 'none';")
 
 
+@pytest.mark.long
 def test_a_stdio_client_gets_a_thumbnail_and_a_url_that_the_server_honours(gallery, over_mcp):
     arguments = ["-m", "lore_engine", "mcp", "--world", str(gallery.root)]
     stdio = StdioServerParameters(

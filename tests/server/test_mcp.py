@@ -50,6 +50,7 @@ def talk(request, sample_server, over_mcp):
     return SimpleNamespace(tools=tools, results=dict(zip(CALLS, results, strict=True)), **answers)
 
 
+@pytest.mark.long
 def test_who_is_aldric(talk):
     properties = talk.aldric["properties"]
     assert [properties[key] for key in ("born", "died", "culture")] == [

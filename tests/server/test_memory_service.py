@@ -56,6 +56,7 @@ async def before_the_import(service, name, arguments):
         return await service.call(TOOLS, name, arguments)
 
 
+@pytest.mark.long
 def test_early_answers_equal_later_ones(root):
     async def ask():
         service = MemoryService(root, TOOLS)

@@ -113,6 +113,7 @@ def test_a_reader_is_reminded_of_their_own_last_chapter(root):
     assert arguments_in(text, "recap") == {"scene": "chapter 1"}
 
 
+@pytest.mark.long
 def test_arguments_complete_for_the_viewer(root):
     async def talk(client):
         asked = [

@@ -70,6 +70,7 @@ def test_an_http_client_is_told_of_a_new_tool(server, mode, trigger):
     assert call_when_announced(f"{server.url}/mcp", mode, f"list_{noun}s", change)["total"] == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_a_stdio_client_is_told_of_a_worlds_first_template(tmp_path, mode):
     result = call_when_announced(
@@ -78,6 +79,7 @@ def test_a_stdio_client_is_told_of_a_worlds_first_template(tmp_path, mode):
     assert result["total"] == 0
 
 
+@pytest.mark.long
 def test_a_second_process_on_the_store_follows(server):
     def change():
         write_template(server.root, "barge")

@@ -62,6 +62,7 @@ def data(result):
     return json.loads(result["contents"][0]["text"])
 
 
+@pytest.mark.long
 def test_all_that_is_listed_can_be_read(root):
     listed = converse(root, Toolbox(), all_resources)
     results = read(root, [one.uri for one in listed])
@@ -265,8 +266,11 @@ def test_a_client_is_told_when_its_own_lists_change_and_only_then(build, mode):
                     desk.write(files)
                     await service.announce_changes()
                 with anyio.fail_after(60):
-                    while "PromptListChanged" not in notices:
+                    while len(set(notices)) < 2:
                         await anyio.sleep(0.01)
 
     anyio.run(talk)
-    assert notices == ["ResourceListChanged", "PromptListChanged"]
+    assert sorted(notices) == [
+        "PromptListChanged",
+        "ResourceListChanged",
+    ]  # A client handles them in any order.

@@ -40,6 +40,7 @@ def test_file_changes_are_followed(server, eventually):
     eventually(lambda: mood() is None)
 
 
+@pytest.mark.long
 def test_reads_are_answered_while_many_writes_wait_their_turn(build):
     root = build("entities: [{name: Mira}]").root
 

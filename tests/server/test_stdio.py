@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.long
+
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 ECHO = """
 import anyio
@@ -55,7 +57,6 @@ def test_one_socket_serves_both_ways_and_point_calls_see_each_write(build):
     assert server.returncode == 0
 
 
-@pytest.mark.long
 def test_files_serve_as_input_and_output(build, tmp_path):
     command = [sys.executable, "-m", "lore_engine", "mcp", "--world", build("entities: [{name: Ann}]").root]
     asked, answered = tmp_path / ".asked", tmp_path / ".answered"

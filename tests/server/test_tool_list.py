@@ -59,6 +59,7 @@ def parts(schema):
         yield from parts(part)
 
 
+@pytest.mark.long
 def test_every_schema_is_flat_and_every_object_has_properties(mardonari):
     schemas = [one["inputSchema"] for one in entries(listed(mardonari.root, ",".join(GROUPS)))]
     for schema in (*schemas, *(tool.gives for tool in TOOLS.values() if tool.gives)):
@@ -98,6 +99,7 @@ def test_no_text_names_a_tool_that_is_not_listed(build, groups, mode):
     assert words & TOOLS.keys() <= {one.name for one in tools}
 
 
+@pytest.mark.long
 def test_the_groups_for_a_small_model_have_at_most_20_tools(mardonari):
     groups = re.search(r"small model[^`]*`--tools ([a-z,]+)`", MANUAL.read_text(encoding="utf-8"))[1]
     assert 0 < len(json.loads(listed(mardonari.root, groups))["result"]["tools"]) <= 20

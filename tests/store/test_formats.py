@@ -62,6 +62,7 @@ def assert_ingests_cleanly(world):
     assert (report["errors"], report["warnings"]) == ([], [])
 
 
+@pytest.mark.long
 @pytest.mark.sqlite_only
 def test_its_store_answers_as_it_did_and_goes_on_working(with_store, frozen):
     with World.open(with_store) as world:

@@ -70,6 +70,7 @@ def assert_follows(desk, two, three, four):
     assert [knows(desk, "Tam", "OWNS", at) for at in (three, four)] == [False, True]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("order", "name", "numbers"),
     [
@@ -89,6 +90,7 @@ def test_what_was_recorded_follows_its_scene(desk, order, name, numbers):
     assert_follows(desk, *(f"chapter {number}" for number in numbers))
 
 
+@pytest.mark.long
 def test_a_deleted_chapter_leaves_its_facts_undated_and_reported(desk):
     record_everything(begin(desk))
     report = rewrite(desk, [0, 2, 3, 4])
@@ -175,6 +177,7 @@ def test_a_token_s_place_follows_its_scene(desk):
     assert not PIN.search(json.dumps(lore(desk.root, "token", "list")))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("viewer", [Viewer(), Viewer("mira", "chapter 3")], ids=["author", "character"])
 def test_every_page_works_and_shows_no_pin(desk, viewer):
     shown = [json.dumps(record_everything(begin(desk)))]
@@ -191,6 +194,7 @@ def test_every_page_works_and_shows_no_pin(desk, viewer):
     assert not PIN.findall("".join(shown))
 
 
+@pytest.mark.long
 def test_no_answer_command_or_export_shows_a_pin(desk, tmp_path):
     record_everything(begin(desk))
     rewrite(desk, [0, 2, 3, 4])
@@ -252,6 +256,7 @@ def test_the_last_session_played_is_the_present_of_a_write_and_of_an_export(desk
         ]
 
 
+@pytest.mark.long
 def test_an_export_of_what_a_deleted_chapter_dated_still_goes_in(desk, tmp_path):
     record_everything(begin(desk))
     rewrite(desk, [0, 1, 3, 4])
@@ -263,6 +268,7 @@ def test_an_export_of_what_a_deleted_chapter_dated_still_goes_in(desk, tmp_path)
         assert not knows(copy, "Mira", "OWNS", "chapter 3")
 
 
+@pytest.mark.long
 def test_an_export_keeps_every_moment(desk, tmp_path):
     record_everything(begin(desk))
     rewrite(desk, [0, 9, 1, 2, 3, 4])
@@ -273,6 +279,7 @@ def test_an_export_keeps_every_moment(desk, tmp_path):
         assert_follows(copy, "chapter 3", "chapter 4", "chapter 5")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "viewer", [["--as", "Mira", "--at", "chapter 3"], ["--tier", "public"]], ids=["mira", "tier"]
 )

@@ -89,6 +89,7 @@ def random_edit(random):
     return {name: texts[name] if random.random() < 0.85 else '{"entities": []}'}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_findings_after_edits_equal_a_fresh_check(desk, tmp_path, seed):
     random, files = Random(seed), dict(TEMPLATES)

@@ -62,7 +62,8 @@ def guild(desk):
     return desk
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 4))])
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(4))
 def test_after_any_writes_each_viewer_gets_what_a_new_process_would_give(guild, seed):
     choose = random.Random(seed)
     with World.open(guild.root) as follower:

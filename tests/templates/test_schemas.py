@@ -24,6 +24,7 @@ WRONG = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", FILES)
 def test_a_schema_accepts_what_ships_and_refuses_a_mistake(lore, kind):
     schema = lore("schema", kind, "--world", SAMPLE).json

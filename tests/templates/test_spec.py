@@ -277,6 +277,7 @@ def test_the_sample_world_holds_what_the_listings_leave_out(mardonari):
     }
 
 
+@pytest.mark.long
 def test_no_python_knows_the_example_domains():
     words = {"mission", "missions", "lot", "lots", "payout", "trade"}
     for path in Path(lore_engine.__file__).parent.rglob("*.py"):

@@ -2,6 +2,7 @@ import datetime
 from contextlib import suppress
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -114,6 +115,7 @@ NUMBERS = ["0", "1", "2", "4", "-3", "385", "9" * 11, "9" * 15]
 WORD_SALAD = st.lists(st.sampled_from(WORDS) | st.sampled_from(NUMBERS), min_size=1, max_size=5).map(" ".join)
 
 
+@pytest.mark.long
 @settings(max_examples=60)
 @given(specs(), st.lists(WORD_SALAD | st.text(), min_size=30, max_size=30))
 def test_any_text_is_refused_or_has_a_label_that_reads_back_without_now(spec, texts):

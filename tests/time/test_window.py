@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -68,6 +69,7 @@ def test_several_windows_are_judged_together(several, period):
     assert covers(several, period) == all(days_of(period) <= days for days in held)
 
 
+@pytest.mark.long
 @settings(max_examples=250)
 @given(windows(0), st.lists(exact_lives(), min_size=1, max_size=2))
 def test_an_open_window_holds_on_the_days_that_all_its_parties_exist(window, parties):
@@ -77,6 +79,7 @@ def test_an_open_window_holds_on_the_days_that_all_its_parties_exist(window, par
     assert alive(cut_to_lives(window, parties)) == alive([window]) & together
 
 
+@pytest.mark.long
 @settings(max_examples=250)
 @given(windows(2), st.lists(windows(2), min_size=1, max_size=2), dates(3))
 def test_cutting_to_uncertain_lives_claims_no_more_than_the_readings_do(window, lives, period):

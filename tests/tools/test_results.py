@@ -8,7 +8,6 @@ from mcp import Client
 from lore_engine.server.mcp import mcp_server
 from lore_engine.server.service import Service
 from lore_engine.tools.registry import TOOLS, Toolbox
-from tests.length import mostly_long
 from tests.secrets.plots import Plotter, staged
 from tests.secrets.questions import Asker
 from tests.secrets.test_non_interference import BUILT_IN, SEEDS, viewer_of
@@ -18,7 +17,8 @@ from tests.worlds import answer
 CHECKS = ("find_contradictions", "find_anachronisms", "find_orphans", "find_ontology_violations")
 
 
-@pytest.mark.parametrize("seed", mostly_long(SEEDS, 2))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", SEEDS)
 def test_answers_fit_for_the_author_and_for_a_player(seed, tmp_path):
     plot = Plotter(seed).plot()
     staged(plot, tmp_path / "world").close()

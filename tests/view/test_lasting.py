@@ -26,7 +26,7 @@ from lore_engine.web.request import MissingError, open_request
 from tests.length import mostly_long
 
 STEPS = 8
-SEEDS = mostly_long(range(10), quick=2)
+SEEDS = mostly_long(range(10))
 NAMES = ["Ann Reed", "Bo Reed", "Cyra", "Dunmar", "Owl Guild", "Old Keep", "Esker", "Fenwick"]
 ALIASES = ["Raven", "Reed", "Greycloak"]
 WORDS = ["salt", "iron", "wool", "boats", "winter"]

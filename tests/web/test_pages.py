@@ -216,6 +216,7 @@ def test_a_leap_day_has_the_name_that_the_calendar_gives_it(build, serve):
     assert "Raven's Day 384 TA" in words_on(client.get("/entity/ann"))
 
 
+@pytest.mark.long
 def test_a_search_for_what_happened_in_a_session_shows_its_text(desk, serve):
     played = "We set out.\n\n> [!secret]\n> Pim lies."
     desk.write({"lore.yaml": "sessions: ['S*.md']", "Session 1.md": played, "Session 2.md": "We came home."})

@@ -5,6 +5,8 @@ import re
 from html import unescape
 from pathlib import Path
 
+import pytest
+
 import lore_engine
 from lore_engine.tools.registry import TOOLS
 from lore_engine.web.wording import plain
@@ -38,6 +40,7 @@ def messages():
         yield from re.sub(r"(?s){[{%#].*?[}%#]}", "", path.read_text(encoding="utf-8")).splitlines()
 
 
+@pytest.mark.long
 def test_no_message_for_a_page_names_a_command_a_flag_or_a_tool():
     advising = list(filter(OF_A_TERMINAL.search, messages()))
     assert advising
@@ -112,6 +115,7 @@ facts: [{subject: Ann, relation: MEMBER_OF, object: night_watch}]
     assert "Ann tier high lord" in words
 
 
+@pytest.mark.long
 def test_each_long_list_at_the_desk_leads_to_its_end(build, serve):
     names = [f"Guest {number:02}" for number in range(55)]
     chapter = f"---\npresent: [{', '.join(names)}]\nwhen: 500\n---\n# Chapter 1\n\nRain fell."

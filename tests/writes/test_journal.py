@@ -19,6 +19,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.long
 @settings(max_examples=300)
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join))
 @example("word " * 50_000 + "\n" * 50_000 + "end")
@@ -68,6 +69,7 @@ def holds(author, things):
         author.rebuild()
 
 
+@pytest.mark.long
 def test_the_store_completes_an_entry_cut_at_any_byte(author, written):
     *above, last = written
     for size in range(len(last)):

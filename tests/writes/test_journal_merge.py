@@ -133,6 +133,7 @@ def test_a_reveal_and_an_upload_outlast_their_renumbering(here, there, bring):
     assert not there.players_know_vex()
 
 
+@pytest.mark.long
 def test_writes_that_disagree_give_the_same_answers_on_both_machines(here, there, bring):
     for one, word, year in ((there, "green", 20), (here, "amber", 10)):
         cy = {"id": "cy", "name": f"Cy the {word}", "type": "Person", "born": year, "eyes": word}
@@ -210,6 +211,7 @@ def test_a_conflict_copy_that_is_half_there_gives_what_is_whole(here, there):
     here.holds("axe", "bow")
 
 
+@pytest.mark.long
 def test_a_backup_has_what_no_ingest_has_merged_yet(here, there, machine, tmp_path):
     here.give("axe")
     there.give("bow")
@@ -229,6 +231,7 @@ class TestEntriesWithoutIds:
     desktop, laptop = ((WITHOUT_IDS / f"{name}.yaml").read_bytes() for name in ("desktop", "laptop"))
     things = ("axe", "cup", "fan")
 
+    @pytest.mark.long
     def test_they_merge(self, here, there, bring):
         here.receive(self.desktop)
         there.receive(self.laptop)
@@ -274,6 +277,7 @@ class TestEntriesWithoutIds:
         assert [number for number, *_ in here.history()] == [1, 2, 4]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LORE_TEST_SEEDS", "4"))))
 def test_machines_that_write_and_sync_at_random_end_alike(machine, seed):
     """The oracle knows each write by the thing that it gave, and never by a number."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -118,6 +119,7 @@ steps = st.one_of(
 )
 
 
+@pytest.mark.long
 @settings(max_examples=int(os.environ.get("EXAMPLES", "25")))
 @given(worlds.documents, worlds.documents, st.lists(steps, min_size=8, max_size=20))
 def test_the_store_can_be_deleted(filed, proposed, steps):

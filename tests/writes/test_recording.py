@@ -119,6 +119,7 @@ def test_a_bad_item_is_named_and_nothing_is_written(author, bad):
     assert author.record("bo KNOWS ann")["revision"] == 1
 
 
+@pytest.mark.long
 def test_a_result_stays_small(author):
     entities = [{"name": f"P{number}", "motto": "\x01" * 9000} for number in range(30)]
     facts = [GOOD | {"object": f"thing{number}", "quote": "\x02" * 900} for number in range(300)]

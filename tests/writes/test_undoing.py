@@ -20,6 +20,7 @@ def test_merged_names_resolve_down_a_chain_and_outlive_their_file(author):
     assert author.facts("POSSESSES")[0]["subject_id"] == "bo"
 
 
+@pytest.mark.long
 def test_a_placeholder_merges_and_comes_apart_again(author):
     author.record("Annie POSSESSES sword")
     assert author.call("merge_entities", keep="ann", drop="Annie")["findings_resolved"]
@@ -78,6 +79,7 @@ def test_a_replaced_upload_is_never_read_again(author):
     assert author.rebuild()["errors"] == []
 
 
+@pytest.mark.long
 def test_a_revision_that_no_longer_reads_can_still_be_undone(author):
     author.configure("tiers: [[knight]]")
     author.record("bo POSSESSES axe", secret="knight")

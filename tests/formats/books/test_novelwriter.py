@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from typer.testing import CliRunner
 
 from lore_engine.cli.main import app
@@ -39,6 +40,7 @@ def test_headings_give_chapters_and_keywords_give_keys(desk):
     assert (second["pov"], second["where"]) == ("Tam Reed", "Orr")
 
 
+@pytest.mark.long
 def test_notes_are_entities_or_the_authors(desk):
     shelve(desk, novelwriter(ROOTS | {"NOVEL": [*NOVEL, "### Cut\nAn inactive mink."]}), "Salt")
     assert {

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -6,6 +7,7 @@ from lore_engine.formats.chunks import count_tokens, cut
 texts = st.lists(st.sampled_from(["word ", "End. ", "\n\n", "\n", "龍", "x" * 300]), min_size=1).map("".join)
 
 
+@pytest.mark.long
 @given(texts)
 def test_every_word_is_in_one_stretch_and_none_is_too_long(text):
     parts = [text[start:end] for start, end in cut(text, 20)]

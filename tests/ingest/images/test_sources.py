@@ -13,6 +13,7 @@ def shows(world, data):
     return [hashlib.sha256(data).hexdigest() in image["url"] for image in images(world)] == [True]
 
 
+@pytest.mark.long
 def test_the_sample_has_one_portrait_of_aldric(mardonari):
     (image,) = images(mardonari, "aldric")
     assert (image["id"], image["era"]) == ("img_aldric_portrait", "2nd_age")

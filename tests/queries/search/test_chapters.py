@@ -167,6 +167,7 @@ def test_chapters_are_secret_by_default_where_notes_are(build):
     assert texts(world.viewed_as(tier="public"), "bell") == ["Bell b."]
 
 
+@pytest.mark.long
 def test_the_sample_worlds_chapters(mardonari):
     assert hits(mardonari.world, "dripping")[0]["heading"] == "Chapter Two: The Walls Run"
     assert texts(mardonari.world, "girl first night") != texts(

@@ -42,6 +42,7 @@ def coverage(world):
     return world.call("search_lore", query="anything")["meaning"]
 
 
+@pytest.mark.long
 def test_observations_notes_and_chapters_are_found_by_meaning(endpoint, build):
     world = build(PEOPLE, "chapters: one.txt", Cora_md="A sailor.", one_txt="Venom!").world
     assert found(world, "blacksmith") == []
@@ -219,6 +220,7 @@ def test_without_the_extra_search_is_by_words_and_says_so(monkeypatch, tmp_path)
             world.embed()
 
 
+@pytest.mark.long
 def test_secrets_change_no_rank_total_or_count(endpoint, build, tmp_path):
     public = {f"open{n}_txt": f"{'Anvil ' * (n % 3)}{'mast ' * (n % 4)}tale {n}." for n in range(12)}
     desk = build(PEOPLE, 'chapters: ["*.txt", {path: "closed*", secret: true}]', **public)

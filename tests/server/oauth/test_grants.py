@@ -22,6 +22,7 @@ def wait(monkeypatch):
     return wait
 
 
+@pytest.mark.long
 def test_a_grant_answers_exactly_as_its_token_does(desk):
     chapters = {"Book/1.md": "# One\n\nAnn saw a heron.", "Book/2.md": "# Two\n\nAnn saw a walrus."}
     desk.write({"lore.yaml": "chapters: [Book]", "world.yaml": LORE} | chapters)

@@ -26,6 +26,7 @@ def served(table):
     assert "lore_" not in server.log
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("mode", "method"), [("auto", "none"), ("legacy", "client_secret_basic")])
 def test_the_sdks_client_signs_in_and_is_cut_off(table, served, token, mode, method):
     statuses = []

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,7 @@ def _chosen_store(pytestconfig):
         # Scrambling a password is slow on purpose, and these tests connect thousands of times.
         cluster.sql("SET scram_iterations = 1; ALTER ROLE lore PASSWORD 'quick'")
         os.environ.update(LORE_TEST_DATABASE_URL=cluster.url(password="quick"), PYTHONPATH=str(SITE))
+        sys.path.append(str(SITE))  # The engine's workers get this path in place of PYTHONPATH.
         DEFAULT_INHERITED_ENV_VARS.extend(["LORE_TEST_DATABASE_URL", "PYTHONPATH"])
         engine.open_store = runpy.run_path(SITE / "sitecustomize.py")["open_in_own_schema"]
         yield

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 
 from benchmarks.memory import lore
@@ -32,6 +33,7 @@ def run(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, input="", check=False, **options)
 
 
+@pytest.mark.long
 def test_a_memory_is_kept_and_comes_back_out(tmp_path):
     others = {
         "memory.json": OLD,
@@ -52,6 +54,7 @@ def test_a_memory_is_kept_and_comes_back_out(tmp_path):
     assert [json.loads(line)["name"] for line in out.read_text().splitlines()] == ["Old", "Later", "A", "B"]
 
 
+@pytest.mark.long
 def test_what_was_once_imported_is_kept(tmp_path):
     file = tmp_path / "memory.jsonl"
     file.write_text(OLD)
@@ -65,6 +68,7 @@ def test_what_was_once_imported_is_kept(tmp_path):
     assert [path.read_text() for path in tmp_path.glob("memory.jsonl.lore/*.bak")] == [OLD]
 
 
+@pytest.mark.long
 def test_two_servers_keep_every_write(tmp_path):
     server = lore(tmp_path / "not yet" / "memory.jsonl")
 
@@ -82,6 +86,7 @@ def test_two_servers_keep_every_write(tmp_path):
     assert len(remember(server, "c")) == 51
 
 
+@pytest.mark.long
 def test_the_path_may_be_relative_or_unset(tmp_path):
     (tmp_path / "mine.jsonl").write_text(OLD)
     home = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "APPDATA"), str(tmp_path / "home"))
@@ -92,6 +97,7 @@ def test_the_path_may_be_relative_or_unset(tmp_path):
     assert list((tmp_path / "home").rglob("lore-journal.yaml"))
 
 
+@pytest.mark.long
 def test_a_folder_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("MEMORY_FILE_PATH", str(tmp_path))
     done = run("memory")

@@ -121,6 +121,7 @@ async def compare(caller, our_file, their_file):
             assert got.structured_content == due.structured_content
 
 
+@pytest.mark.long
 def test_random_calls_get_the_reference_servers_answers(tmp_path):
     if not (REFERENCE.exists() and shutil.which("node")):
         missing = pytest.fail if os.environ.get("CI") else pytest.skip

@@ -254,6 +254,7 @@ def test_a_key_may_mean_one_thing_as_a_field_and_another_as_a_heading(harbour):
     assert harbour.facts() == {"Eelby LOCATED_IN Carrow", "Gull Rock LOCATED_IN Eelby"}
 
 
+@pytest.mark.long
 def test_a_nation_holds_whatever_names_it(harbour):
     notes = dict.fromkeys(
         ("Towns/Eelby.md", "People/Pim.md", "Guilds/Oars.md", "Events/Fire.md"), "---\nnation: Carrow\n---"
