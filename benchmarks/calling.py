@@ -83,13 +83,13 @@ async def _starts(root: Path) -> list[Ratio]:
     first, again, bare = map(median, zip(*starts, strict=True))
     return [
         Ratio(
-            "Start to `tools/list`, with no file changed since the last server",
+            "Start to `tools/list`, with no file changed",
             again,
             "bare server",
             bare,
             1.2,
         ),
-        Ratio("Start to `tools/list`, the first time or after a change", first, "bare server", bare, 1.2),
+        Ratio("Start to `tools/list`, after a change", first, "bare server", bare, 1.2),
     ]
 
 

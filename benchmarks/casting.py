@@ -89,7 +89,7 @@ def measure(root: Path, novels: Path) -> Iterator[Result]:
         seconds = duration(time.perf_counter() - start)
         scores.append(one := score(labels, cast))
         loose.append(score(labels, cast, any_case=True))
-        yield Figure(labels.stem, f"{_in_words(one)}; read and cast in {seconds}")
+        yield Figure(labels.stem, f"{_in_words(one)}; in {seconds}")
     whole = total(scores)
     yield Figure("All", _in_words(whole), met=meets_targets(whole, len(scores)))
     yield Figure("All, counting labels that the text has only in lower case", _in_words(total(loose)))

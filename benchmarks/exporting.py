@@ -29,7 +29,7 @@ def _exports(root: Path, entities: int, formats: Sequence[str]) -> Iterator[Resu
     fresh = ingest_alone(root)
     for name in formats:
         seconds, peak = alone(partial(_export, name), root)
-        size = f", of {entities:,} entities only" if name in _HANDED_OUT else ""
+        size = f", {entities:,} entities" if name in _HANDED_OUT else ""
         yield Ratio(
             f"Export as `{name}`{size}", seconds, "fresh ingest", fresh, 10 if name == "site" else None
         )

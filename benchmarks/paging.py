@@ -25,17 +25,16 @@ async def measure(root: Path) -> list[Result]:
         for who, client in (("the author", author), ("a player", player)):
             await timed(client, ("lookup", {"query": HUB}))
             for tool in _TOOLS:
-                name = f"`{tool}` with no filter, as {who}"
+                name = f"`{tool}`, as {who}"
                 # The author's builds the indexes. Each viewer's counts the facts.
-                results.append(Figure(f"{name}: the first call", duration(await timed(client, (tool, {})))))
-                cases = {"the first page": [(tool, {})] * _PAGES, "later pages": await _later(client, tool)}
-                for case, calls in cases.items():
-                    seconds, nothing = await side_by_side(client, calls, bare, [NOTHING] * len(calls))
-                    results.append(_ratio(f"{name}: {case}", seconds, nothing))
+                results.append(Figure(f"{name}: first call", duration(await timed(client, (tool, {})))))
+                calls = await _later(client, tool)
+                seconds, nothing = await side_by_side(client, calls, bare, [NOTHING] * len(calls))
+                results.append(_ratio(f"{name}: later pages", seconds, nothing))
                 seconds = median(
                     [await _after_a_write(author, client, tool, people.pop()) for _ in range(_WRITES)]
                 )
-                results.append(_ratio(f"{name}: the first page after a write", seconds, nothing))
+                results.append(_ratio(f"{name}: after a write", seconds, nothing))
     return results
 
 

@@ -21,7 +21,8 @@ def table(results: Mapping[str, Sequence[Result]]) -> str:
         "Growth": [_growth(*alike) for alike in zip(*results.values(), strict=True)],
     }
     filled = {title: cells for title, cells in columns.items() if any(cells)}
-    return "".join(map(_line, (filled, ["---"] * len(filled), *zip(*filled.values(), strict=True))))
+    rows = map(_line, zip(*filled.values(), strict=True))
+    return "".join((_line(filled), "|---" * len(filled), "|\n", *rows))
 
 
 def write(name: str, text: str) -> None:
@@ -45,7 +46,7 @@ def _growth(*alike: Result) -> str:
             grown = large.seconds / small.seconds
             if isinstance(large, Ratio) and large.has_fixed_baseline:
                 grown /= large.baseline_seconds / small.baseline_seconds
-            return _marked(f"{grown:.3g}× (at most {large.growth:g}×)", grown <= large.growth)
+            return _marked(f"{grown:.3g}× (≤{large.growth:g}×)", grown <= large.growth)
     return ""
 
 
