@@ -12,6 +12,7 @@ import struct
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,10 @@ class Notice(NamedTuple):
 
 class Inotify:
     """Watches folders for their entries, and each file by itself, as a hard link can change it from elsewhere."""
+
+    _most: int
+    _system: ctypes.CDLL
+    _queue: FileIO
 
     def __init__(self, root: Path) -> None:
         """Raises `OSError` where the notices could not be relied on."""
