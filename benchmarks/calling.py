@@ -82,13 +82,7 @@ async def _starts(root: Path) -> list[Ratio]:
         starts.append((await _start(lore(root)), await _start(lore(root)), await _start(BARE)))
     first, again, bare = map(median, zip(*starts, strict=True))
     return [
-        Ratio(
-            "Start to `tools/list`, with no file changed",
-            again,
-            "bare server",
-            bare,
-            1.2,
-        ),
+        Ratio("Start to `tools/list`, with no file changed", again, "bare server", bare, 1.2),
         Ratio("Start to `tools/list`, after a change", first, "bare server", bare, 1.2),
     ]
 

@@ -270,7 +270,5 @@ def test_a_client_is_told_when_its_own_lists_change_and_only_then(build, mode):
                         await anyio.sleep(0.01)
 
     anyio.run(talk)
-    assert sorted(notices) == [
-        "PromptListChanged",
-        "ResourceListChanged",
-    ]  # A client handles them in any order.
+    # A client handles them in any order.
+    assert sorted(notices) == ["PromptListChanged", "ResourceListChanged"]

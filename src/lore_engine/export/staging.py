@@ -32,9 +32,8 @@ def staged(target: Path) -> Iterator[Path]:
 
 
 def _move_into_place(source: Path, target: Path) -> None:
-    if (
-        target.is_dir()
-    ):  # It looks empty, but it may hold clutter or be where someone's shell is, so it stays.
+    if target.is_dir():
+        # It looks empty, but it may hold clutter or be where someone's shell is, so it stays.
         for path in list(source.iterdir()):
             _move_into_place(path, target / path.name)
     else:
